@@ -1,0 +1,68 @@
+"""Array types, and rows of uneven length held as flat arrays."""
+
+from dataclasses import dataclass
+from typing import Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints: TypeAlias = NDArray[np.int32]
+Floats: TypeAlias = NDArray[np.float32]
+Mask: TypeAlias = NDArray[np.bool_]
+
+NO_ITEMS: Ints = np.empty(0, np.int32)
+NO_SCORES: Floats = np.empty(0, np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """Lists of weighted items, such as outfits or histories: a CSR matrix that keeps the order within a row."""
+
+    starts: NDArray[np.int64]
+    items: Ints
+    weights: Floats
+
+    @classmethod
+    def grouped(cls, rows: NDArray[np.integer], items: NDArray[np.integer], weights: Floats | None, count: int) -> Self:
+        """Gathers (row, item, weight) triples into `count` rows. Weights default to 1."""
+        order = np.argsort(rows, kind="stable")
+        starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=count))])
+        weights = np.ones(len(items), np.float32) if weights is None else weights[order].astype(np.float32)
+        return cls(starts, items[order].astype(np.int32), weights)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> tuple[Ints, Floats]:
+        span = slice(self.starts[row], self.starts[row + 1])
+        return self.items[span], self.weights[span]
+
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        return np.diff(self.starts)
+
+    @property
+    def row_of_entry(self) -> NDArray[np.int64]:
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    def where(self, keep: Mask) -> "Rows":
+        """The same rows with only the entries marked in `keep`."""
+        kept_before = np.concatenate([[0], np.cumsum(keep)])
+        return Rows(kept_before[self.starts], self.items[keep], self.weights[keep])
+
+    def take(self, rows: NDArray[np.integer]) -> "Rows":
+        sizes = self.starts[rows + 1] - self.starts[rows]
+        starts = np.concatenate([[0], np.cumsum(sizes)])
+        entries = np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
+        return Rows(starts, self.items[entries], self.weights[entries])
+
+
+def best_first(scores: Floats) -> NDArray[np.intp]:
+    """Positions by falling score. Ties keep the order given, so that answers repeat."""
+    return (-scores).argsort(kind="stable")
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scales each vector to length 1. A zero vector stays zero."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-12), np.float32)

@@ -1,0 +1,45 @@
+"""The names of a shop's columns and of their fixed values, defined once."""
+
+from typing import Final
+
+ITEM_ID: Final = "item_id"
+PRODUCT_ID: Final = "product_id"
+TITLE: Final = "title"
+DESCRIPTION: Final = "description"
+CATEGORY: Final = "category"
+COLOR: Final = "color"
+GENDER: Final = "gender"
+SLOT: Final = "slot"
+BRAND: Final = "brand"
+PRICE: Final = "price"
+IN_STOCK: Final = "in_stock"
+URL: Final = "url"
+IMAGE: Final = "image"
+TAGS: Final = "tags"
+
+SKU: Final = "sku"
+SIZE: Final = "size"
+OUTFIT_ID: Final = "outfit_id"
+USER_ID: Final = "user_id"
+TIMESTAMP: Final = "timestamp"
+EVENT: Final = "event"
+ORDER_ID: Final = "order_id"
+RELATED_ID: Final = "related_id"
+KIND: Final = "kind"
+
+# Any other column of a catalog is the shop's own attribute.
+CATALOG: Final = (
+    ITEM_ID, PRODUCT_ID, TITLE, DESCRIPTION, CATEGORY, COLOR, GENDER, SLOT, BRAND, PRICE, IN_STOCK, URL, IMAGE, TAGS,
+)  # fmt: skip
+
+PURCHASE: Final = "purchase"
+# How much interest each event shows.
+EVENT_WEIGHTS: Final = {"view": 0.25, "cart": 0.6, PURCHASE: 1.0}
+
+SUBSTITUTE_KINDS: Final = ("substitute", "also_viewed", "buy_after_viewing")
+COMPLEMENT_KINDS: Final = ("complement", "also_bought", "bought_together")
+
+SLOTS: Final = ("top", "bottom", "one-piece", "outer", "shoes", "bag", "accessory", "underwear", "none")
+GENDERS: Final = ("female", "male", "unisex")
+
+MAX_ID_LENGTH: Final = 256

@@ -1,0 +1,63 @@
+"""The items that a search may return, in a form that costs nothing per request to narrow."""
+
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from outfitter.arrays import Ints, Mask
+
+# An item's kind is its slot and gender in one small number. This one marks an item that is not on the shelf.
+OFF_SHELF: Final = 63
+KINDS: Final = OFF_SHELF + 1
+
+
+class Shelf:
+    """The items that are in stock and pass one filter. Requests with the same filter share it."""
+
+    def __init__(self, mask: Mask, kinds: NDArray[np.uint8], best_sellers: Ints) -> None:
+        self.mask = mask
+        self.kinds: NDArray[np.uint8] = np.where(mask, kinds, np.uint8(OFF_SHELF))
+        self.best_sellers: Ints = best_sellers[mask[best_sellers]]
+        self.count_by_kind = np.bincount(kinds[self.best_sellers], minlength=KINDS)
+
+
+@dataclass(slots=True)
+class Eligible:
+    """The items on a shelf that are of an allowed kind and not banned."""
+
+    shelf: Shelf
+    allowed: Mask
+    banned: Ints
+
+    def admits(self, items: Ints) -> Mask:
+        admitted: Mask = self.allowed[self.shelf.kinds[items]]
+        return admitted & ~among(items, self.banned)
+
+    def at_most(self) -> int:
+        """How many items are eligible, give or take the banned ones."""
+        return int(self.shelf.count_by_kind @ self.allowed)
+
+    def best_sellers(self, count: int) -> Ints:
+        """The first `count` eligible items, best-selling first."""
+        everything = self.shelf.best_sellers
+        looked_at = 2 * count + len(self.banned)
+        while True:
+            first = everything[:looked_at]
+            found: Ints = first[self.admits(first)]
+            if len(found) >= count or looked_at >= len(everything):
+                return found[:count]
+            looked_at *= 8
+
+    def without(self, items: Ints) -> "Eligible":
+        return Eligible(self.shelf, self.allowed, np.concatenate([self.banned, items]))
+
+
+def among(items: Ints, others: Ints) -> Mask:
+    """`np.isin`, at a tenth of its cost on the short lists of one request."""
+    if not len(others):
+        return np.zeros(len(items), np.bool_)
+    others = np.sort(others)
+    found: Mask = others.take(others.searchsorted(items), mode="clip") == items
+    return found

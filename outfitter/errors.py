@@ -1,0 +1,30 @@
+"""Every error that a user can act on. The message names the cause and, where there is one, the fix."""
+
+
+class OutfitterError(Exception):
+    """The root of the tree: the command line prints these without a traceback."""
+
+
+class ShopError(OutfitterError):
+    """A shop's file is missing, malformed or ambiguous."""
+
+
+class MissingDataError(ShopError):
+    """A model needs a file or a column that this shop lacks."""
+
+
+class StoreError(OutfitterError):
+    """The store has no such version, or the version is damaged."""
+
+
+class RequestError(OutfitterError):
+    """A request has a bad field."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(f"{field}: {problem}")
+        self.field = field
+        self.problem = problem
+
+
+class NotFoundError(OutfitterError):
+    """The item that a request is about is not in the catalog."""

@@ -1,0 +1,19 @@
+"""The scorers, by the name that a version's manifest gives them."""
+
+from importlib import import_module
+from typing import Final
+
+from outfitter.models.base import Scorer
+
+# Imported on demand, so that a version pays only for the kernels it uses.
+_SCORERS: Final = {
+    "popular": "popular:Popular",
+    "cooccurrence": "cooccurrence:Cooccurrence",
+    "factors": "factors:Factors",
+}
+
+
+def scorer_class(name: str) -> type[Scorer]:
+    module, _, attribute = _SCORERS[name].partition(":")
+    found: type[Scorer] = getattr(import_module(f"{__name__}.{module}"), attribute)
+    return found

@@ -1,0 +1,48 @@
+"""What the service asks of a model, and the values that pass between them.
+
+A scorer knows items by number, and only those it was trained on. It applies no rule of its own: it is told which
+items are eligible.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+from outfitter.arrays import Floats, Ints
+from outfitter.eligible import Eligible
+from outfitter.store import Part
+
+if TYPE_CHECKING:
+    from outfitter.facts import Facts
+
+Job: TypeAlias = Literal["complete", "rank"]
+
+
+@dataclass(slots=True)
+class Query:
+    """The outfit so far, or a shopper's history, oldest first. Items are distinct, and there is at least one."""
+
+    items: Ints
+    weights: Floats
+    # The shopper's row in training, if they have one, and how many items at the end came after that training.
+    shopper: int | None = None
+    unseen: int = 0
+    # When completing an outfit for someone: their history.
+    taste: "Query | None" = None
+
+
+class Scorer(ABC):
+    @abstractmethod
+    def __init__(self, part: Part, facts: "Facts") -> None:
+        """Maps what the trainer wrote to `part`. A scorer is called from several threads at once."""
+
+    @abstractmethod
+    def score(self, query: Query, items: Ints) -> Floats:
+        """A finite score for each item, which does not depend on the other `items`."""
+
+    @abstractmethod
+    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Floats]:
+        """The most promising eligible items, a few hundred at most, with their scores, distinct and in any order.
+
+        It may find few or none: best-sellers fill the rest of a page.
+        """

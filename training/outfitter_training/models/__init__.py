@@ -1,0 +1,28 @@
+"""Every model, by job and name."""
+
+from importlib import import_module
+from typing import Final
+
+from outfitter.models.base import Job
+from outfitter_training.models.base import Trainer
+
+# Imported on demand: the research baselines need libraries that a plain training does not.
+TRAINERS: Final[dict[Job, dict[str, str]]] = {
+    "complete": {
+        "popular": "counting:popular_in_outfits",
+        "ib-cf": "counting:ib_cf",
+        "ib-cf-attr": "counting:ib_cf_attr",
+    },
+    "rank": {
+        "popular": "counting:popular_with_shoppers",
+    },
+}
+
+# What a plain training fits, data permitting.
+STANDARD: Final = ("popular", "ib-cf", "ib-cf-attr", "h-vmmr", "blend")
+
+
+def trainer(job: Job, name: str) -> Trainer:
+    module, _, attribute = TRAINERS[job][name].partition(":")
+    found: Trainer = getattr(import_module(f"{__name__}.{module}"), attribute)
+    return found
