@@ -1,0 +1,63 @@
+"""Turns the ids in a shop's tables into rows of its catalog."""
+
+from collections import Counter
+
+import polars as pl
+
+from outfitter import columns as c
+from outfitter.errors import ShopError
+from outfitter_training.shop.tables import ITEM, RELATED, Shop, Tables
+
+_NAME = "name"
+
+
+def number(tables: Tables) -> Shop:
+    """Leaves out and counts the rows that name an unknown item, and refuses a table that is mostly such rows."""
+    left_out = Counter(tables.left_out)
+    ids = tables.catalog[c.ITEM_ID]
+
+    def known(name: str, table: pl.DataFrame, names: pl.DataFrame, numbers: dict[str, str]) -> pl.DataFrame:
+        numbered = table.with_columns(
+            pl.col(column).replace_strict(names[_NAME], names[ITEM], default=None, return_dtype=pl.Int32).alias(to)
+            for column, to in numbers.items()
+        )
+        kept = numbered.drop_nulls(list(numbers.values()))
+        if unknown := table.height - kept.height:
+            left_out[f"{name} rows naming an item that the catalog lacks"] += unknown
+        if unknown > kept.height:
+            stray = pl.concat(numbered.filter(pl.col(to).is_null())[column] for column, to in numbers.items())[0]
+            raise ShopError(
+                f"{unknown:,} of the {table.height:,} rows of {name} in {tables.folder} name an item that the catalog "
+                f"lacks, such as {stray!r}. The catalog's ids look like {ids[0]!r}."
+            )
+        return kept.with_columns(ids.gather(kept[to]).alias(column) for column, to in numbers.items())
+
+    items = tables.catalog.with_columns(pl.int_range(pl.len(), dtype=pl.Int32).alias(ITEM))
+    names = items.select(pl.col(c.ITEM_ID).alias(_NAME), ITEM)
+    variants = known("variants", tables.variants, names, {c.ITEM_ID: ITEM})
+    # An item's own id wins over a SKU, and a SKU over a product id, which stands for the product's first colourway.
+    aliases = [variants.select(pl.col(c.SKU).alias(_NAME), ITEM)]
+    if c.PRODUCT_ID in items.columns:
+        aliases.append(items.select(pl.col(c.PRODUCT_ID).alias(_NAME), ITEM))
+    names = pl.concat([names, *aliases]).drop_nulls().unique(_NAME, keep="first")
+
+    outfits = known("outfits", tables.outfits, names, {c.ITEM_ID: ITEM})
+    interactions = known("interactions", tables.interactions, names, {c.ITEM_ID: ITEM})
+    links = known("links", tables.links, names, {c.ITEM_ID: ITEM, c.RELATED_ID: RELATED})
+    catalog = _stocked(tables.catalog, variants)
+    return Shop(tables.folder, catalog, variants, outfits, _oldest_first(interactions), links, tables.vectors, left_out)
+
+
+def _stocked(catalog: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
+    """An item with variants is in stock while any of them is."""
+    stock = variants.group_by(c.ITEM_ID).agg(pl.col(c.IN_STOCK).any())
+    by_variants = pl.col(c.ITEM_ID).replace_strict(
+        stock[c.ITEM_ID], stock[c.IN_STOCK], default=pl.col(c.IN_STOCK), return_dtype=pl.Boolean
+    )
+    return catalog.with_columns(by_variants.alias(c.IN_STOCK))
+
+
+def _oldest_first(interactions: pl.DataFrame) -> pl.DataFrame:
+    # Rows with no time come first: they are the shop's files, and live events always have one.
+    times = interactions[c.TIMESTAMP]
+    return interactions if times.is_sorted() else interactions.sort(c.TIMESTAMP, maintain_order=True)
