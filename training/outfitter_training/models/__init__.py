@@ -15,6 +15,14 @@ TRAINERS: Final[dict[Job, dict[str, str]]] = {
     },
     "rank": {
         "popular": "counting:popular_with_shoppers",
+        "bpr": "ranking.minimax:bpr",
+        "h-bpr": "ranking.minimax:h_bpr",
+        "mmr": "ranking.minimax:mmr",
+        "h-mmr": "ranking.minimax:h_mmr",
+        "vbpr": "ranking.minimax:vbpr",
+        "h-vbpr": "ranking.minimax:h_vbpr",
+        "vmmr": "ranking.minimax:vmmr",
+        "h-vmmr": "ranking.minimax:h_vmmr",
     },
 }
 

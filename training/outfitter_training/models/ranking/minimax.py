@@ -1,0 +1,114 @@
+"""H-VMMR and the seven models that are left when its switches are turned off."""
+
+from dataclasses import asdict
+from functools import partial
+from typing import Final
+
+import numpy as np
+import torch
+
+from outfitter.arrays import Floats, Rows
+from outfitter.errors import MissingDataError
+from outfitter_training.evidence import Evidence
+from outfitter_training.models.base import Fitted
+from outfitter_training.models.ranking import losses, relations
+from outfitter_training.models.ranking.device import torch_device
+from outfitter_training.models.ranking.fitting import Validation, fit
+from outfitter_training.models.ranking.network import Network
+from outfitter_training.models.ranking.sampling import Sampler, Tuples
+from outfitter_training.models.ranking.settings import Settings
+from outfitter_training.models.ranking.tensors import gather
+from outfitter_training.run import Run
+
+# A large shop gets fewer epochs, so that training sees about this many tuples.
+MOST_TUPLES: Final = 12_000_000
+FEWEST_EPOCHS: Final = 4
+LARGEST_BATCH: Final = 2_048
+# Two items drawn at random are this far apart on average, given how `principal_features` scales them.
+IDEAL_DISTANCE: Final = 2.0
+
+
+class Minimax:
+    """Learns a `Network` from the paper's tuples, layer by layer."""
+
+    def __init__(self, evidence: Evidence, training: Rows, settings: Settings, run: Run, device: torch.device) -> None:
+        self.settings, self.item_count, self.random = settings, evidence.item_count, run.random("ranking")
+        features = None
+        if settings.visual and evidence.vectors is not None:
+            features = relations.principal_features(evidence.vectors, settings.components, self.random)
+        self.related = relations.related(evidence, training, features, self.random) if settings.minimax else None
+        self.co_purchased = relations.co_purchased(evidence, training) if settings.depth > 1 else None
+        self.network = Network(len(training), self.item_count, features, settings, self.random, device)
+
+    def epoch(self, histories: Rows) -> None:
+        sampler = Sampler(histories, self.item_count, self.related, self.random)
+        for roots in sampler.epoch(min(LARGEST_BATCH, max(256, len(histories.items) // 8))):
+            self._descend(sampler, roots, 1)
+
+    def vectors(self) -> tuple[Floats, Floats]:
+        return self.network.vectors()
+
+    def loss(self, shoppers: torch.Tensor, items: torch.Tensor) -> torch.Tensor:
+        features = self.network.features
+        looks = None if features is None else gather(features, items)
+        scores = self.network.scores(shoppers, items, looks)
+        if not self.settings.minimax:
+            return losses.bpr(scores)
+        if looks is None:
+            return losses.minimax(scores, 1.0, self.settings.variance)
+        distance = torch.linalg.vector_norm(looks[0] - looks[1], dim=1) ** 2
+        return losses.minimax(scores, losses.quality(distance, IDEAL_DISTANCE), self.settings.variance)
+
+    def _descend(self, sampler: Sampler, tuples: Tuples, layer: int) -> None:
+        if not len(tuples):
+            return
+        shoppers, items, weights = (
+            torch.from_numpy(np.ascontiguousarray(part)).to(self.network.device)
+            for part in (tuples.shoppers, tuples.items, tuples.weights)
+        )
+        self.loss(shoppers, items).backward(weights)
+        self.network.step(self.settings.attenuation ** (layer - 1))
+        if self.co_purchased is not None and layer < self.settings.depth:
+            for _ in range(self.settings.width):
+                self._descend(sampler, sampler.children(tuples, self.co_purchased), layer + 1)
+
+
+def train(settings: Settings, evidence: Evidence, run: Run, learner: type[Minimax] = Minimax) -> Fitted:
+    validation = Validation.split(evidence, run)
+    if settings.visual and not _has_looks(evidence):
+        raise MissingDataError("this model needs photos: an `image` column in the catalog, or `vectors.npz`")
+    per_epoch = len(evidence.histories.items) * sum(settings.width**layer for layer in range(settings.depth))
+    epochs = min(settings.most_epochs, max(FEWEST_EPOCHS, MOST_TUPLES // per_epoch))
+    # A batch is too small to share among threads.
+    with torch_device(threads=1) as device:
+        model = learner(evidence, validation.training, settings, run, device)
+        return fit(model, validation, evidence, run, epochs, asdict(settings))
+
+
+def _has_looks(evidence: Evidence) -> bool:
+    return evidence.vectors is not None and bool(evidence.vectors.any())
+
+
+SETTINGS: Final = {
+    "bpr": Settings(),
+    "h-bpr": Settings(depth=2, width=3),
+    "mmr": Settings(minimax=True),
+    "h-mmr": Settings(minimax=True, depth=2, width=3),
+    "vbpr": Settings(visual=True),
+    "h-vbpr": Settings(visual=True, depth=2),
+    "vmmr": Settings(visual=True, minimax=True),
+    "h-vmmr": Settings(visual=True, minimax=True, depth=2),
+}
+
+bpr = partial(train, SETTINGS["bpr"])
+h_bpr = partial(train, SETTINGS["h-bpr"])
+mmr = partial(train, SETTINGS["mmr"])
+h_mmr = partial(train, SETTINGS["h-mmr"])
+vbpr = partial(train, SETTINGS["vbpr"])
+h_vbpr = partial(train, SETTINGS["h-vbpr"])
+vmmr = partial(train, SETTINGS["vmmr"])
+
+
+def h_vmmr(evidence: Evidence, run: Run) -> Fitted:
+    """Every training fits this one, so without photos it does without the visual term, as its settings then say."""
+    return train(SETTINGS["h-vmmr" if _has_looks(evidence) else "h-mmr"], evidence, run)

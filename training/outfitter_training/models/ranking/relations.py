@@ -1,0 +1,73 @@
+"""What the sampler knows of items besides who bought them: their looks, and which belong together."""
+
+from typing import Final
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from outfitter import columns as c
+from outfitter.arrays import Floats, Rows, unit
+from outfitter_training.evidence import Evidence
+from outfitter_training.nearest import nearest
+
+LOOK_ALIKES: Final = 10
+# Purchases this close in a history count as made together. All pairs would grow with the square of its length.
+WINDOW: Final = 8
+_SAMPLE: Final = 20_000
+_BLOCK: Final = 16_384
+
+
+def principal_features(vectors: Floats, count: int, random: np.random.Generator) -> Floats:
+    """The first principal components, scaled to a mean square length of 1. An item with no photo stays at zero."""
+    pictured = vectors.any(axis=1)
+    sample = unit(vectors[random.permutation(np.flatnonzero(pictured))[:_SAMPLE]])
+    centre = sample.mean(axis=0)
+    sample -= centre
+    spread, axes = np.linalg.eigh(sample.T @ sample / len(sample))
+    axes = axes[:, ::-1][:, :count] / np.sqrt(max(spread[-count:].sum(), 1e-6))
+    blocks = [(unit(vectors[at : at + _BLOCK]) - centre) @ axes for at in range(0, len(vectors), _BLOCK)]
+    features = np.concatenate(blocks, dtype=np.float32)
+    features[~pictured] = 0
+    return features
+
+
+def co_purchased(evidence: Evidence, histories: Rows) -> Rows:
+    """N(i) of section 4.3: the shop's own links or, for an item with none, what its buyers also bought."""
+    return _or_else(_linked(evidence, c.COMPLEMENT_KINDS), _bought_together(histories, evidence.item_count))
+
+
+def related(evidence: Evidence, histories: Rows, features: Floats | None, random: np.random.Generator) -> Rows:
+    """Each item's substitutes and complements: its links, else its look-alikes, else what is bought with it."""
+    found = _linked(evidence, c.SUBSTITUTE_KINDS + c.COMPLEMENT_KINDS)
+    if features is not None and not found.sizes[histories.items].all():
+        alike = nearest(unit(features), LOOK_ALIKES, random)
+        pictured = features.any(axis=1)
+        found = _or_else(found, alike.where(pictured[alike.items] & pictured[alike.row_of_entry]))
+    if not found.sizes[histories.items].all():
+        found = _or_else(found, _bought_together(histories, evidence.item_count))
+    return found
+
+
+def _linked(evidence: Evidence, kinds: tuple[str, ...]) -> Rows:
+    links = evidence.links(kinds)
+    both_ways = csr_array(links + links.T)
+    return Rows(both_ways.indptr.astype(np.int64), both_ways.indices.astype(np.int32), both_ways.data)
+
+
+def _bought_together(histories: Rows, item_count: int) -> Rows:
+    """A pair is listed once for each shopper who bought both, so that a uniform draw follows the counts."""
+    shoppers, items = histories.row_of_entry, histories.items
+    firsts, seconds = [], []
+    for gap in range(1, WINDOW + 1):
+        same = shoppers[gap:] == shoppers[:-gap]
+        firsts.append(items[:-gap][same])
+        seconds.append(items[gap:][same])
+    return Rows.grouped(np.concatenate(firsts + seconds), np.concatenate(seconds + firsts), None, item_count)
+
+
+def _or_else(first: Rows, second: Rows) -> Rows:
+    if not len(first.items):
+        return second
+    second = second.where(first.sizes[second.row_of_entry] == 0)
+    rows = np.concatenate([first.row_of_entry, second.row_of_entry])
+    return Rows.grouped(rows, np.concatenate([first.items, second.items]), None, len(first))
