@@ -1,66 +1,125 @@
-"""Reads each table of a shop folder and gives its columns their types."""
+"""Finds each table of a shop folder and gives its columns their types."""
 
 from collections import Counter
 from pathlib import Path
+from typing import Final
 
-import numpy as np
 import polars as pl
 
 from outfitter import columns as c
-from outfitter.arrays import Floats
 from outfitter.errors import ShopError
+from outfitter_training.shop import cells
+from outfitter_training.shop.files import SUFFIXES, read_sheet, reading
+from outfitter_training.shop.sheet import Layout, Sheet
 from outfitter_training.shop.tables import INTERACTIONS, LINKS, OUTFITS, VARIANTS, Tables
+from outfitter_training.shop.times import times
+from outfitter_training.shop.vectors import read_vectors
 
-_SOLD_OUT = ["false", "no", "0"]
+LAYOUTS: Final = {
+    "catalog": Layout((c.ITEM_ID,), c.CATALOG[1:], keep_others=True),
+    "variants": Layout((c.SKU, c.ITEM_ID), (c.SIZE, c.IN_STOCK)),
+    "outfits": Layout((c.OUTFIT_ID, c.ITEM_ID)),
+    "interactions": Layout((c.USER_ID, c.ITEM_ID), (c.TIMESTAMP, c.EVENT, c.ORDER_ID)),
+    "links": Layout((c.ITEM_ID, c.RELATED_ID), (c.KIND,)),
+}
+_IDS: Final = (c.ITEM_ID, c.PRODUCT_ID, c.SKU, c.OUTFIT_ID, c.USER_ID, c.ORDER_ID, c.RELATED_ID)
+_CHOICES: Final = {
+    c.EVENT: {event: event for event in c.EVENT_WEIGHTS} | {"view_item": "view", "add_to_cart": "cart"},
+    c.KIND: {kind: kind for kind in c.COMPLEMENT_KINDS + c.SUBSTITUTE_KINDS},
+}
 
 
 def read_tables(folder: Path) -> Tables:
-    catalog = _read(folder, "catalog")
-    if catalog is None:
-        raise ShopError(f"{folder} has no catalog.csv, catalog.parquet or catalog.jsonl.")
-    if c.PRICE in catalog.columns:
-        catalog = catalog.with_columns(pl.col(c.PRICE).cast(pl.Float64))
-    if catalog.schema.get(c.TAGS) == pl.String:
-        catalog = catalog.with_columns(pl.col(c.TAGS).str.split("|"))
-    catalog = catalog.with_columns(pl.col(c.ITEM_ID).cast(pl.String), _stock(catalog))
+    left_out: Counter[str] = Counter()
+    path = find_file(folder, "catalog")
+    if path is None:
+        raise ShopError(f"{folder} has no catalog.csv, catalog.parquet or catalog.jsonl; `outfitter import` makes one")
+    catalog = _read(path, "catalog", left_out, unique=c.ITEM_ID)
+    if catalog.is_empty():
+        raise ShopError(f"{path} has no items")
+    stock = pl.col(c.IN_STOCK).fill_null(True) if c.IN_STOCK in catalog else pl.lit(True).alias(c.IN_STOCK)
+    catalog = catalog.with_columns(stock)
 
-    def table(name: str, schema: pl.Schema) -> pl.DataFrame:
-        found = _read(folder, name)
-        if found is None:
-            return schema.to_frame()
-        found = found.with_columns(_stock(found))
-        if found.schema.get(c.TIMESTAMP) == pl.String:
-            found = found.with_columns(pl.col(c.TIMESTAMP).str.to_datetime(time_zone="UTC"))
-        return found.select((pl.col(n) if n in found else pl.lit(None)).cast(t).alias(n) for n, t in schema.items())
+    def table(name: str, schema: pl.Schema, unique: str | None = None) -> pl.DataFrame:
+        path = find_file(folder, name)
+        found = schema.to_frame() if path is None else _read(path, name, left_out, unique)
+        return found.match_to_schema(schema, missing_columns="insert")
 
+    # A variant that does not state its stock has its item's.
+    of_item = pl.col(c.ITEM_ID).replace_strict(catalog[c.ITEM_ID], catalog[c.IN_STOCK], default=True)
+    variants = table("variants", VARIANTS, unique=c.SKU).with_columns(pl.col(c.IN_STOCK).fill_null(of_item))
+    outfits = table("outfits", OUTFITS)
     interactions = table("interactions", INTERACTIONS).with_columns(pl.col(c.EVENT).fill_null(c.PURCHASE))
     links = table("links", LINKS).with_columns(pl.col(c.KIND).fill_null("complement"))
-    variants, outfits = table("variants", VARIANTS), table("outfits", OUTFITS)
-    return Tables(folder, catalog, variants, outfits, interactions, links, _vectors(folder, catalog), Counter())
+    path = find_file(folder, "vectors", (".npz",))
+    vectors = None if path is None else read_vectors(path, catalog[c.ITEM_ID], left_out)
+    return Tables(folder, catalog, variants, outfits, interactions, links, vectors, +left_out)
 
 
-def _stock(table: pl.DataFrame) -> pl.Expr:
-    if c.IN_STOCK not in table.columns:
-        return pl.lit(True).alias(c.IN_STOCK)
-    return ~pl.col(c.IN_STOCK).cast(pl.String).str.to_lowercase().is_in(_SOLD_OUT).fill_null(False)
+def find_file(folder: Path, name: str, suffixes: tuple[str, ...] = SUFFIXES) -> Path | None:
+    if not folder.is_dir():
+        raise ShopError(f"{folder} is not a folder. A shop is a folder with a catalog.csv in it")
+    with reading(folder):
+        named = sorted(path for path in folder.iterdir() if path.name.lower().partition(".")[0] == name)
+    found = [path for path in named if path.name.lower().removeprefix(name) in suffixes]
+    if len(found) > 1:
+        raise ShopError(f"{folder} has both {found[0].name} and {found[1].name}: keep one")
+    if not found and (files := [path for path in named if path.suffix.lower() in (".xlsx", ".json", ".gz", ".npy")]):
+        raise ShopError(f"{files[0]} is not in a format that is read: save it as {name}{suffixes[0]}")
+    return found[0] if found else None
 
 
-def _read(folder: Path, name: str) -> pl.DataFrame | None:
-    if (path := folder / f"{name}.csv").exists():
-        return pl.read_csv(path, infer_schema=False)
-    if (path := folder / f"{name}.parquet").exists():
-        return pl.read_parquet(path)
-    if (path := folder / f"{name}.jsonl").exists():
-        return pl.read_ndjson(path, infer_schema_length=None)
-    return None
+def typed(sheet: Sheet, layout: Layout) -> pl.DataFrame:
+    """Every column of a sheet with the type that `Tables` gives it."""
+    return pl.DataFrame(_column(sheet, name, layout).alias(name) for name in sheet.frame.columns)
 
 
-def _vectors(folder: Path, catalog: pl.DataFrame) -> Floats | None:
-    if not (path := folder / "vectors.npz").exists():
-        return None
-    with np.load(path) as arrays:
-        ids, given = pl.Series(arrays[c.ITEM_ID].astype(str)), arrays["vectors"]
-    rows = catalog[c.ITEM_ID].replace_strict(ids, np.arange(len(ids)), default=-1, return_dtype=pl.Int64).to_numpy()
-    vectors: Floats = given[rows].astype(np.float32)
-    vectors[rows < 0] = 0
-    return vectors
+def _column(sheet: Sheet, name: str, layout: Layout) -> pl.Series:
+    if name not in layout.required + layout.optional:
+        never_a_number = name in (*_IDS, c.SIZE) and not sheet[name].dtype.is_nested()
+        return sheet.text(name) if never_a_number else cells.attribute(sheet, name)
+    if name in _IDS:
+        ids = sheet.ids(name)
+        sheet.refuse(name, ids.str.len_chars() > c.MAX_ID_LENGTH, f"is longer than {c.MAX_ID_LENGTH} characters")
+        return ids
+    if name in _CHOICES:
+        return cells.choices(sheet, name, _CHOICES[name])
+    match name:
+        case c.PRICE:
+            return cells.prices(sheet, name)
+        case c.IN_STOCK:
+            return cells.flags(sheet, name)
+        case c.TAGS:
+            return cells.lists(sheet, name)
+        case c.TIMESTAMP:
+            return times(sheet, name)
+        case c.IMAGE | c.URL:
+            # An address must keep the very characters that it was written with.
+            return sheet.text(name)
+        case _:
+            return cells.prose(sheet.text(name))
+
+
+def _read(path: Path, name: str, left_out: Counter[str], unique: str | None = None) -> pl.DataFrame:
+    layout = LAYOUTS[name]
+    sheet = read_sheet(path, layout)
+    left_out[f"{name} columns that are not used ({', '.join(sheet.unused_columns)})"] += len(sheet.unused_columns)
+    rows = sheet.frame.height
+    for column in layout.required:
+        if (empty := sheet.text(column).is_null()).any():
+            left_out[f"{name} rows with no {column}"] += int(empty.sum())
+            # Anonymous visitors may well be most of a log; most rows lacking another id is a fault in the file.
+            if column != c.USER_ID and 2 * empty.sum() > rows:
+                first = sheet.rows.filter(empty)[0]
+                raise ShopError(f"{path}, row {first}: {column} is empty, as in most rows. Each row needs its own")
+            sheet = sheet.where(~empty)
+    with reading(path):
+        table = typed(sheet, layout)
+    if unique is None or not table[unique].is_duplicated().any():
+        return table
+    first_copy = table.select(pl.struct(pl.all()).is_first_distinct()).to_series()
+    left_out[f"{name} rows that repeat an earlier one"] += int((~first_copy).sum())
+    table, sheet = table.filter(first_copy), sheet.where(first_copy)
+    advice = "sizes belong in variants.csv" if name == "catalog" else "a SKU is one size of one item"
+    sheet.refuse(unique, ~table[unique].is_first_distinct(), f"is also in an earlier row, with other values: {advice}")
+    return table

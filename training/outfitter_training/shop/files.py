@@ -1,0 +1,174 @@
+"""Reads a CSV, Parquet or JSON Lines file into a `Sheet`."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Final
+
+import orjson
+import polars as pl
+
+from outfitter.errors import ShopError
+from outfitter_training.shop.sheet import Layout, Sheet
+
+SUFFIXES: Final = (".csv", ".tsv", ".parquet", ".jsonl")
+_SEPARATORS: Final = ",;\t|"
+_LINES_ABOVE_HEADER: Final = 30
+_FOOTER: Final = r"(?i)^((grand )?totals?:?|```)$"
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns what goes wrong while reading a file into a message that names it."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise ShopError(f"{path} is not UTF-8 text: save it as CSV UTF-8") from error
+    except OSError as error:
+        raise ShopError(f"cannot read {path}: {error.strerror or error}") from error
+    except pl.exceptions.PolarsError as error:
+        raise ShopError(f"cannot read {path}: {str(error).splitlines()[0]}") from error
+
+
+def read_sheet(path: Path, layout: Layout) -> Sheet:
+    """Text is trimmed, an empty cell is null, and empty rows are gone."""
+    with reading(path):
+        match path.suffix.lower():
+            case ".parquet":
+                return as_sheet(path, pl.read_parquet(path, glob=False), layout)
+            case ".jsonl":
+                return as_sheet(path, _json_lines(path), layout)
+            case _:
+                return _delimited(path, layout)
+
+
+def as_sheet(path: Path, frame: pl.DataFrame, layout: Layout) -> Sheet:
+    names = layout.names(frame.columns) if frame.width else list(layout.required)
+    layout.check(path, names)
+    columns = frame.get_columns() or [pl.Series(dtype=pl.String) for _ in names]
+    return _tidy(path, names, columns, layout, first_row=1)
+
+
+def _tidy(
+    path: Path, names: list[str], columns: list[pl.Series], layout: Layout, first_row: int, commas: bool = False
+) -> Sheet:
+    frame = pl.DataFrame(_trimmed(cells).alias(n) for n, cells in zip(names, columns, strict=True) if layout.keeps(n))
+    unused = tuple(name for name in names if name and not layout.keeps(name))
+    rows = pl.int_range(first_row, first_row + frame.height, dtype=pl.UInt32, eager=True)
+    filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
+    sheet = Sheet(path, frame, rows, unused, commas)
+    return sheet if filled.all() else sheet.where(filled)
+
+
+def _trimmed(cells: pl.Series) -> pl.Series:
+    if cells.dtype not in (pl.String, pl.Categorical, pl.Enum, pl.Null):
+        return cells
+    return cells.cast(pl.String).str.strip_chars(" \t\r\n\0\u00a0\u200b\u202f\u3000\ufeff").replace("", None)
+
+
+def _json_lines(path: Path) -> pl.DataFrame:
+    content = path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+    if not content or content.isspace():
+        return pl.DataFrame()
+    try:
+        return pl.read_ndjson(content, infer_schema_length=None)
+    except pl.exceptions.PolarsError:
+        for number, line in enumerate(content.split(b"\n"), 1):
+            if line.strip() and not _is_object(line):
+                raise ShopError(f"{path}, line {number}: each line must be one JSON object, in UTF-8") from None
+        raise
+
+
+def _is_object(line: bytes) -> bool:
+    try:
+        return isinstance(orjson.loads(line), dict)
+    except orjson.JSONDecodeError:
+        return False
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    separator: str
+    names: list[str]
+    text: str
+
+
+def _delimited(path: Path, layout: Layout) -> Sheet:
+    header = _find_header(path, layout)
+    layout.check(path, header.names)
+    frame = _read_regular(path, header)
+    columns = (_read_irregular(path, header) if frame is None else frame).get_columns()
+    sheet = _tidy(path, header.names, columns, layout, header.line + 1, commas=header.separator != ",")
+
+    # The first may be a data frame's index. Elsewhere, values with no heading are the sign of a shifted row.
+    for place, (name, cells) in enumerate(zip(header.names, columns, strict=True)):
+        if place and not name and len(filled := _trimmed(cells).is_not_null().arg_true()):
+            raise ShopError(f"{path}, row {header.line + 1 + filled[0]}: column {place + 1} has a value but no name")
+    first = sheet.frame.columns[0]
+    footer = sheet[first].tail(1).str.contains(_FOOTER).any()
+    if footer:
+        sheet.refuse(first, sheet.rows == sheet.rows[-1], "closes the table and is no record: remove the row")
+    # Exports that were pasted end to end repeat their header.
+    heading = next(csv.reader([header.text], delimiter=header.separator))[header.names.index(layout.required[0])]
+    repeated = sheet[layout.required[0]].eq_missing(heading.strip())
+    return sheet.where(~repeated) if repeated.any() else sheet
+
+
+def _find_header(path: Path, layout: Layout) -> _Header:
+    """The first line that names the required columns or, with none, the line that comes nearest."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        lines = [file.readline(csv.field_size_limit()) for _ in range(_LINES_ABOVE_HEADER)]
+    if not any(line.strip() for line in lines):
+        raise ShopError(f"{path} is empty")
+    headers = [
+        _Header(number, separator, layout.names(next(csv.reader([line], delimiter=separator))), line)
+        for number, line in enumerate(lines, 1)
+        if line.strip()
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True)
+    ]
+    return max(headers, key=lambda header: len(set(header.names) & set(layout.required)))
+
+
+def _read_regular(path: Path, header: _Header) -> pl.DataFrame | None:
+    """The table library is many times faster than `csv`, but reads only files that are quoted as programs do it."""
+    if header.text.endswith("\r") or f"{header.separator} " in header.text:
+        return None
+    try:
+        frame = pl.read_csv(
+            path, separator=header.separator, skip_lines=header.line - 1, infer_schema=False, glob=False
+        )
+    except pl.exceptions.PolarsError:
+        return None
+    spaced_quotes = any(cells.str.starts_with(' "').any() for cells in frame)
+    return None if spaced_quotes or frame.width != len(header.names) else frame
+
+
+def _read_irregular(path: Path, header: _Header) -> pl.DataFrame:
+    """Reads what people type, such as an inch mark in an unquoted cell, and names the row that cannot be read."""
+    width = len(header.names)
+    schema = pl.Schema({str(place): pl.String for place in range(width)})
+
+    def records(lines: Iterator[str]) -> Iterator[list[str]]:
+        row = header.line
+        try:
+            for cells in csv.reader(lines, delimiter=header.separator, skipinitialspace=True, strict=True):
+                row += 1
+                if len(cells) > width and any(cells):
+                    raise ShopError(
+                        f"{path}, row {row} has {len(cells)} cells and the header has {width}: "
+                        f"put quotes around a cell that holds {header.separator!r}"
+                    )
+                yield cells[:width] + [""] * (width - len(cells))
+        except csv.Error as error:
+            raise ShopError(f"{path}, row {row + 1}: a quoted cell is not closed properly ({error})") from error
+
+    parts = [schema.to_frame()]
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        rest = records(islice(file, header.line, None))
+        while batch := list(islice(rest, 50_000)):
+            parts.append(pl.DataFrame(batch, schema, orient="row"))
+    return pl.concat(parts)

@@ -1,0 +1,97 @@
+"""One file's table with its cells as written, able to say which row is wrong."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Final
+
+import polars as pl
+
+from outfitter.errors import ShopError
+
+
+def spelling(name: str) -> str:
+    """What `item_id`, `Item ID` and `itemId` have in common."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns to look for in a file."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    # Other names that a column goes by, as {other name: name}.
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    keep_others: bool = False
+
+    def names(self, header: Iterable[str]) -> list[str]:
+        """Our name for each column that we know, and the others lower-cased and trimmed."""
+        known = {spelling(name): name for name in self.required + self.optional}
+        known |= {spelling(other): name for other, name in self.aliases.items()}
+        return [known.get(spelling(name), name.strip().lower()) for name in header]
+
+    def keeps(self, name: str) -> bool:
+        return name in self.required + self.optional or (self.keep_others and bool(name))
+
+    def check(self, path: Path, names: list[str]) -> None:
+        if missing := [name for name in self.required if name not in names]:
+            found = ", ".join([name[:40] for name in names if name][:12]) or "none"
+            raise ShopError(f"{path} has no column {', '.join(missing)}. Its columns: {found}")
+        if twice := [name for name in names if self.keeps(name) and names.count(name) > 1]:
+            raise ShopError(f"{path} has two columns named {twice[0]}: rename or remove one")
+
+
+# What a spreadsheet makes of a long number that it took for a quantity.
+_ROUNDED: Final = r"^\d[.,]\d+E\+\d\d$"
+_EXACT_FLOATS: Final = 2**53
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    frame: pl.DataFrame
+    # Each row's number as a spreadsheet shows it.
+    rows: pl.Series
+    unused_columns: tuple[str, ...] = ()
+    # Spreadsheets that write decimal commas separate their cells with something else.
+    may_have_decimal_commas: bool = False
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.frame.columns
+
+    def __getitem__(self, name: str) -> pl.Series:
+        """A column as it was read. One that the file lacks is empty."""
+        if name in self:
+            return self.frame[name]
+        return pl.repeat(None, self.frame.height, dtype=pl.String, eager=True).alias(name)
+
+    def where(self, keep: pl.Series) -> "Sheet":
+        frame, rows = self.frame.filter(keep), self.rows.filter(keep)
+        return Sheet(self.path, frame, rows, self.unused_columns, self.may_have_decimal_commas)
+
+    def refuse(self, name: str, wrong: pl.Series, problem: str) -> None:
+        """Raises for the first row that is marked `wrong`, if there is one."""
+        found = wrong.arg_true()
+        if len(found):
+            value = str(self[name].gather(found[:1]).to_list()[0])
+            more = f" ({len(found):,} rows are like this)" if len(found) > 1 else ""
+            raise ShopError(f"{self.path}, row {self.rows[found[0]]}: {name} {value[:60]!r} {problem}{more}")
+
+    def text(self, name: str) -> pl.Series:
+        column = self[name]
+        if column.dtype.is_nested():
+            self.refuse(name, column.is_not_null(), "is a list or an object, where one value belongs")
+            return pl.repeat(None, len(column), dtype=pl.String, eager=True).alias(name)
+        if column.dtype.is_float():
+            return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+        return column.cast(pl.String)
+
+    def ids(self, name: str) -> pl.Series:
+        column, ids = self[name], self.text(name)
+        rounded = (
+            column.fill_nan(None).abs() >= _EXACT_FLOATS if column.dtype.is_float() else ids.str.contains(_ROUNDED)
+        )
+        self.refuse(name, rounded, "was saved as a rounded number: export it again, as text")
+        return ids
