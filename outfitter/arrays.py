@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Ints: TypeAlias = NDArray[np.int32]
 Floats: TypeAlias = NDArray[np.float32]
+Scores: TypeAlias = NDArray[np.floating]
 Mask: TypeAlias = NDArray[np.bool_]
 
 NO_ITEMS: Ints = np.empty(0, np.int32)
@@ -57,7 +58,7 @@ class Rows:
         return Rows(starts, self.items[entries], self.weights[entries])
 
 
-def best_first(scores: Floats) -> NDArray[np.intp]:
+def best_first(scores: Scores) -> NDArray[np.intp]:
     """Positions by falling score. Ties keep the order given, so that answers repeat."""
     return (-scores).argsort(kind="stable")
 

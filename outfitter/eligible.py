@@ -20,7 +20,13 @@ class Shelf:
         self.mask = mask
         self.kinds: NDArray[np.uint8] = np.where(mask, kinds, np.uint8(OFF_SHELF))
         self.best_sellers: Ints = best_sellers[mask[best_sellers]]
-        self.count_by_kind = np.bincount(kinds[self.best_sellers], minlength=KINDS)
+        # Items added since training come after the trained ones, and scorers do not know them.
+        self.added: Ints = (np.flatnonzero(mask[len(best_sellers) :]) + len(best_sellers)).astype(np.int32)
+        self.count_by_kind = np.bincount(kinds[mask], minlength=KINDS)
+
+    @property
+    def size_in_bytes(self) -> int:
+        return 2_000 + self.mask.nbytes + self.kinds.nbytes + self.best_sellers.nbytes + self.added.nbytes
 
 
 @dataclass(slots=True)
@@ -40,7 +46,7 @@ class Eligible:
         return int(self.shelf.count_by_kind @ self.allowed)
 
     def best_sellers(self, count: int) -> Ints:
-        """The first `count` eligible items, best-selling first."""
+        """The first `count` eligible trained items, best-selling first."""
         everything = self.shelf.best_sellers
         looked_at = 2 * count + len(self.banned)
         while True:
@@ -49,6 +55,11 @@ class Eligible:
             if len(found) >= count or looked_at >= len(everything):
                 return found[:count]
             looked_at *= 8
+
+    def added(self) -> Ints:
+        """The eligible items that were added since training, oldest first."""
+        added: Ints = self.shelf.added[self.admits(self.shelf.added)]
+        return added
 
     def without(self, items: Ints) -> "Eligible":
         return Eligible(self.shelf, self.allowed, np.concatenate([self.banned, items]))

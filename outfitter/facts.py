@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from outfitter.arrays import Floats, Ints
+from outfitter.arrays import Floats, Ints, Mask
 from outfitter.store import Part
 
 PART: Final = "facts"
@@ -11,12 +11,19 @@ PART: Final = "facts"
 class Facts:
     def __init__(self, part: Part) -> None:
         self.part = part
-        # How many outfits hold each item, and how much interest shoppers showed in it.
-        self.outfit_counts: Floats = part.array("outfit_counts")
-        self.interest: Floats = part.array("interest")
-        # How many outfits hold both items of a pair: a CSR matrix with sorted columns.
-        self.styled_with = part.rows("styled_with")
+        self.buyer_counts: Ints = part.array("buyer_counts")
+        self.outfit_counts: Ints = part.array("outfit_counts")
+        # The logarithm of sales or, in a shop with none, of views or outfits. Best-sellers are in this order.
+        self.popularity: Floats = part.array("popularity")
         self.best_sellers: Ints = part.array("best_sellers")
+        # CSR matrices with sorted columns: how many stylists' outfits, and how many baskets, hold both items.
+        self.styled_with = part.rows("styled_with")
+        self.bought_with = part.rows("bought_with")
+        # Kind by kind: the second is not worn with the first, for its slot or for whom it is made.
+        self.slot_clashes: Mask = part.array("slot_clashes")
+        self.wearer_clashes: Mask = part.array("wearer_clashes")
+        # By kind: underwear and things that are not worn, unless the stylists use them.
+        self.last_resort: Mask = part.array("last_resort")
 
     @property
     def item_count(self) -> int:

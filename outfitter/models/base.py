@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from outfitter.arrays import Floats, Ints
+from outfitter.arrays import Floats, Ints, Scores
 from outfitter.eligible import Eligible
 from outfitter.store import Part
 
@@ -37,11 +37,11 @@ class Scorer(ABC):
         """Maps what the trainer wrote to `part`. A scorer is called from several threads at once."""
 
     @abstractmethod
-    def score(self, query: Query, items: Ints) -> Floats:
-        """A finite score for each item, which does not depend on the other `items`."""
+    def score(self, query: Query, items: Ints) -> Scores:
+        """A finite score for each item, which does not depend on the other `items`. One point is about e times the odds."""
 
     @abstractmethod
-    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Floats]:
+    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Scores]:
         """The most promising eligible items, a few hundred at most, with their scores, distinct and in any order.
 
         It may find few or none: best-sellers fill the rest of a page.

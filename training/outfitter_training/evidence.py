@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from outfitter import columns as c
-from outfitter.arrays import Floats, Mask, Rows
+from outfitter import wear
+from outfitter.arrays import Floats, Ints, Mask, Rows
+from outfitter.shoppers import BOUGHT
 from outfitter_training.shop.tables import ITEM, RELATED, Shop
 
 # Pairs grow with the square of a list's length, and a list this long is a bot or a collection, not a look.
@@ -23,13 +25,14 @@ LONGEST_HISTORY: Final = 200
 class Evidence:
     shop: Shop
 
-    @property
+    @cached_property
     def catalog(self) -> pl.DataFrame:
-        return self.shop.catalog
+        """The shop's catalog, with `slot` and `gender` inferred where it leaves them empty."""
+        return wear.fill(self.shop.catalog)
 
     @property
     def item_count(self) -> int:
-        return self.catalog.height
+        return self.shop.catalog.height
 
     @property
     def vectors(self) -> Floats | None:
@@ -85,6 +88,28 @@ class Evidence:
     def outfits(self) -> Rows:
         """Sets of 2 or more distinct items that go together: the stylists' outfits or, with none, baskets."""
         return self.styled if len(self.styled) else self.baskets
+
+    @cached_property
+    def kinds(self) -> NDArray[np.uint8]:
+        """Each item's slot and wearer, as one number."""
+        return wear.kinds(self.catalog)
+
+    @cached_property
+    def buyer_counts(self) -> Ints:
+        whole = self.whole_histories
+        return np.bincount(whole.items[whole.weights >= BOUGHT], minlength=self.item_count).astype(np.int32)
+
+    @cached_property
+    def outfit_counts(self) -> Ints:
+        return np.bincount(self.styled.items, minlength=self.item_count).astype(np.int32)
+
+    @cached_property
+    def popularity(self) -> Floats:
+        """The logarithm of buyers or, in a shop with none, of interest or outfits. The others break its ties."""
+        interest = np.bincount(self.histories.items, self.histories.weights, self.item_count)
+        counts = (self.buyer_counts, interest, self.outfit_counts)
+        first, rest = next((count for count in counts if count.any()), interest), interest + self.outfit_counts
+        return np.log1p(first + 0.2 * rest / (rest + 20)).astype(np.float32)
 
     def links(self, kinds: tuple[str, ...]) -> csr_array:
         """Item to related item, 1 for each link of these kinds."""

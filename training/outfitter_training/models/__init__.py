@@ -9,12 +9,12 @@ from outfitter_training.models.base import Trainer
 # Imported on demand: the research baselines need libraries that a plain training does not.
 TRAINERS: Final[dict[Job, dict[str, str]]] = {
     "complete": {
-        "popular": "counting:popular_in_outfits",
+        "popular": "counting:popular",
         "ib-cf": "counting:ib_cf",
         "ib-cf-attr": "counting:ib_cf_attr",
     },
     "rank": {
-        "popular": "counting:popular_with_shoppers",
+        "popular": "counting:popular",
         "bpr": "ranking.minimax:bpr",
         "h-bpr": "ranking.minimax:h_bpr",
         "mmr": "ranking.minimax:mmr",

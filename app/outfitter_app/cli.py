@@ -1,0 +1,28 @@
+"""The `outfitter` command."""
+
+import sys
+
+import typer
+
+from outfitter.errors import OutfitterError
+from outfitter_app.commands import demo, serve, train, versions
+
+app = typer.Typer(
+    help="Complete outfits and rank items for the shoppers of a fashion shop.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(demo.demo)
+app.command()(train.train)
+app.command()(serve.serve)
+app.command()(versions.versions)
+app.command()(versions.use)
+
+
+def main() -> None:
+    try:
+        app()
+    except OutfitterError as error:
+        sys.exit(f"Error: {error}")

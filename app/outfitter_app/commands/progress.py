@@ -1,0 +1,19 @@
+"""A training run that shows its progress on standard error."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from outfitter_training.run import Run
+
+
+@contextmanager
+def shown_run(seed: int, threads: int | None) -> Iterator[Run]:
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False, refresh_per_second=4) as progress:
+        run = Run(seed, progress=progress)
+        yield run if threads is None else replace(run, threads=threads)

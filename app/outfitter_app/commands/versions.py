@@ -1,0 +1,33 @@
+from typing import Annotated
+
+import typer
+
+from outfitter.errors import StoreError
+from outfitter_app.commands.options import DEFAULT_STORE, StoreOption
+
+
+def versions(store: StoreOption = DEFAULT_STORE) -> None:
+    """List the store's versions, oldest first. A star marks the current one."""
+    from outfitter.store import Store
+
+    opened = Store(store)
+    if not opened.names():
+        raise StoreError(f"{store} has no versions: run `outfitter train SHOP`")
+    for name in opened.names():
+        try:
+            read = opened.describe(name).manifest.read
+            about = ", ".join(f"{count:,} {what}" for what, count in read.items() if count)
+        except StoreError as error:
+            about = str(error)
+        typer.echo(f"{'*' if name == opened.current() else ' '} {name}  {about}")
+
+
+def use(
+    version: Annotated[str, typer.Argument(help="A name from `outfitter versions`.")],
+    store: StoreOption = DEFAULT_STORE,
+) -> None:
+    """Make a version current. A running service switches to it within a few seconds."""
+    from outfitter.store import Store
+
+    Store(store).use(version)
+    typer.echo(f"{version} is current.")

@@ -1,0 +1,153 @@
+"""The catalog as it stands: ids, columns and stock. It never changes; a change makes a new one."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+from hashlib import blake2b
+from threading import Lock
+from typing import Final
+
+import numpy as np
+import polars as pl
+from cachetools import LRUCache
+from numpy.typing import NDArray
+
+from outfitter import columns as c
+from outfitter.arrays import NO_ITEMS, Ints, Mask, Rows
+from outfitter.eligible import Shelf
+from outfitter.errors import RequestError
+from outfitter.filters import Column
+from outfitter.requests import Filter
+from outfitter.store import Part
+
+PART: Final = "catalog"
+_SHELF_BYTES: Final = 80_000_000
+
+
+def with_stock(items: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
+    """Gives each item that has variants their stock, and `size`: the list of its sizes in stock."""
+    if variants.is_empty():
+        return items
+    sizes = pl.col(c.SIZE).filter(pl.col(c.IN_STOCK)).drop_nulls().unique(maintain_order=True)
+    stock = variants.group_by(c.ITEM_ID).agg(pl.col(c.IN_STOCK).any(), sizes)
+    if c.SIZE not in items.columns:
+        items = items.with_columns(pl.lit(None, pl.List(pl.String)).alias(c.SIZE))
+    elif items.schema[c.SIZE] != pl.List:
+        items = items.with_columns(pl.concat_list(pl.col(c.SIZE).cast(pl.String)).list.drop_nulls())
+    return items.update(stock, on=c.ITEM_ID)
+
+
+class Names:
+    """The items that an id stands for: an item's own, a SKU, or a product's colourways."""
+
+    def __init__(self, items: pl.DataFrame, variants: pl.DataFrame) -> None:
+        self.ids: list[str] = items[c.ITEM_ID].to_list()
+        self.numbers = dict(zip(self.ids, range(len(self.ids)), strict=True))
+        self._items = items
+        self._variants = variants
+
+    def items_of(self, name: str) -> list[int]:
+        if name in self.numbers:
+            return [self.numbers[name]]
+        if name in self._skus:
+            return [self._skus[name]]
+        return self._colourways[self._products[name]][0].tolist() if name in self._products else []
+
+    def colourways(self, items: Iterable[int]) -> Ints:
+        """Every item of the same products as these."""
+        return np.concatenate([NO_ITEMS, *(self._colourways[self._product_of[item]][0] for item in items)])
+
+    @cached_property
+    def _skus(self) -> dict[str, int]:
+        return {sku: self.numbers[item] for sku, item in self._variants.select(c.SKU, c.ITEM_ID).iter_rows()}
+
+    @cached_property
+    def _product_ids(self) -> pl.Series:
+        return self._items.get_column(c.PRODUCT_ID, default=pl.repeat(None, len(self.ids), dtype=pl.String, eager=True))
+
+    @cached_property
+    def _products(self) -> dict[str, int]:
+        return dict(zip(self._product_ids.to_list(), self._product_of.tolist(), strict=True))
+
+    @cached_property
+    def _product_of(self) -> Ints:
+        """A product goes by the number of its first item. An item with no product id is a product by itself."""
+        first = pl.when(pl.col("id").is_null()).then("item").otherwise(pl.col("item").first().over("id"))
+        return (
+            self._product_ids.to_frame("id").with_row_index("item").select(first.cast(pl.Int32)).to_series().to_numpy()
+        )
+
+    @cached_property
+    def _colourways(self) -> Rows:
+        return Rows.grouped(self._product_of, np.arange(len(self.ids)), None, len(self.ids))
+
+
+class Catalog:
+    """Items are numbered by row. Rows past the trained ones were added live, and each has a trained stand-in."""
+
+    def __init__(
+        self,
+        items: pl.DataFrame,
+        variants: pl.DataFrame,
+        kinds: NDArray[np.uint8],
+        best_sellers: Ints,
+        stand_ins: Ints = NO_ITEMS,
+    ) -> None:
+        self.items = items
+        self.variants = variants
+        self.kinds = kinds
+        self.best_sellers = best_sellers
+        self.stand_ins = stand_ins
+        self.names = Names(items, variants)
+        self.columns = {cells.name: Column(cells) for cells in items}
+        self.in_stock: Mask = items[c.IN_STOCK].to_numpy()
+        self.whole_shelf = self.shelf_of(self.in_stock)
+        self._shelves: LRUCache[bytes, Shelf] = LRUCache(_SHELF_BYTES, lambda shelf: shelf.size_in_bytes)
+        self._shelves_lock = Lock()
+
+    @classmethod
+    def load(cls, part: Part, best_sellers: Ints) -> "Catalog":
+        return cls(part.table("items"), part.table("variants"), part.array("kinds"), best_sellers)
+
+    def column(self, name: str, field: str) -> Column:
+        """The column that the request's `field` names."""
+        column = self.columns.get(name.strip().lower())
+        if column is None:
+            raise RequestError(field, f"No column {name!r}. The columns are: {', '.join(self.columns)}")
+        return column
+
+    def matches(self, conditions: Filter | None) -> Mask:
+        mask = np.ones(len(self.kinds), np.bool_)
+        for name, condition in (conditions or {}).items():
+            mask &= self.column(name, f"filter.{name}").matches(condition)
+        return mask
+
+    def shelf(self, conditions: Filter | None) -> Shelf:
+        """What is in stock and matches."""
+        if not conditions:
+            return self.whole_shelf
+        key = blake2b(repr(conditions).encode(), digest_size=16).digest()
+        with self._shelves_lock:
+            shelf = self._shelves.get(key)
+        if shelf is None:
+            shelf = self.shelf_of(self.in_stock & self.matches(conditions))
+            with self._shelves_lock, suppress(ValueError):  # larger than the whole cache
+                self._shelves[key] = shelf
+        return shelf
+
+    def shelf_of(self, mask: Mask) -> Shelf:
+        return Shelf(mask, self.kinds, self.best_sellers)
+
+    def as_trained(self, items: Ints) -> Ints:
+        """The items, with each one added live replaced by its stand-in."""
+        if not len(self.stand_ins):
+            return items
+        past = items - len(self.best_sellers)
+        return np.where(past < 0, items, self.stand_ins.take(past, mode="clip"))
+
+    def pick(self, name: str) -> int | None:
+        """The one item that an id means. For a product, its first colourway in stock."""
+        number = self.names.numbers.get(name)
+        if number is not None:
+            return number
+        return max(self.names.items_of(name), key=self.in_stock.__getitem__, default=None)

@@ -1,0 +1,61 @@
+import os
+
+# Test files run side by side, one to a core.
+for library in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"):
+    os.environ.setdefault(library, "1")
+
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import outfitter
+from tests.support.processes import RedisServer, Service
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def demo_shop(tmp_path_factory):
+    """A small generated shop with every table and with pictures. Shared: do not change it."""
+    from outfitter_training.demo import write_demo_shop
+
+    folder = tmp_path_factory.mktemp("demo") / "shop"
+    write_demo_shop(folder, products=60)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_store(demo_shop, tmp_path_factory):
+    """That shop after a plain training. Shared: use `own_store` to write to it."""
+    from tests.support.shops import train_into
+
+    store = tmp_path_factory.mktemp("store")
+    train_into(store, demo_shop)
+    return store
+
+
+@pytest.fixture
+def own_store(demo_store, tmp_path):
+    return shutil.copytree(demo_store, tmp_path / "store")
+
+
+@pytest.fixture(scope="session")
+def demo(demo_store):
+    return outfitter.open(demo_store)
+
+
+@pytest.fixture(scope="session")
+def service(demo_store):
+    """A server process on `demo_store`. Shared: only ask it questions."""
+    with Service(demo_store) as running:
+        yield running
+
+
+@pytest.fixture
+def redis_server(tmp_path):
+    with RedisServer(tmp_path) as running:
+        yield running
