@@ -20,18 +20,12 @@ _SIZE: Final = re.compile(
     r"\b(sizes?|\w*grösse|\w*groesse|taille|pointure|tallas?|tamaño|tamanho|taglia|misura|maat|storlek|størrelse|koko"
     r"|rozmiar|velikost|beden|waist|размер)\b|サイズ|尺码|尺寸|사이즈"
 )
-_WEARERS: Final = {
-    "female": re.compile(r"\b(wom[ae]n'?s?|womenswear|ladies|female|damen\w*|dames|femmes?|mujer(es)?|donna)\b"),
-    "male": re.compile(r"\b(m[ae]n'?s?|menswear|male|herren\w*|heren|hommes?|hombres?|uomo)\b(?!-)"),
-    "unisex": re.compile(r"\bunisexe?\b"),
-}
 _INLINE_TAGS: Final = ("a", "b", "em", "i", "span", "strong", "sub", "sup", "u")
 
 
 def item_id(handle: str, colour: str | None) -> str:
     """`linen-shirt:navy-blue`, or the handle alone for a product with no colour option."""
-    name = f"{handle}:{_slug(colour)}" if colour else handle
-    return _within_limit(name)
+    return _within_limit(f"{handle}:{_slug(colour)}" if colour else handle)
 
 
 def variant_id(item: str, options: Iterable[str | None]) -> str:
@@ -57,15 +51,6 @@ def style_name(title: str, colour: str | None) -> str:
 
 def sellable(*, tracked: bool, policy: str | None, quantity: float | None) -> bool:
     return not tracked or quantity is None or quantity > 0 or (policy or "").casefold() in ("continue", "true")
-
-
-def gender(*clues: str | None) -> str | None:
-    """Whom a product is for, by the first clue that says. A clue that names both men and women says unisex."""
-    for clue in clues:
-        text = (clue or "").casefold().replace("_", " ").replace("\u2019", "'")
-        if named := [wearer for wearer, words in _WEARERS.items() if words.search(text)]:
-            return named[0] if len(named) == 1 else "unisex"
-    return None
 
 
 def tags(text: str | None) -> list[str]:

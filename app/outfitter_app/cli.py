@@ -5,7 +5,7 @@ import sys
 import typer
 
 from outfitter.errors import OutfitterError
-from outfitter_app.commands import demo, serve, train, versions
+from outfitter_app.commands import check, demo, evaluate, import_shop, serve, train, versions
 
 app = typer.Typer(
     help="Complete outfits and rank items for the shoppers of a fashion shop.",
@@ -15,7 +15,10 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo.demo)
+app.add_typer(import_shop.importers, name="import")
+app.command()(check.check)
 app.command()(train.train)
+app.command()(evaluate.evaluate)
 app.command()(serve.serve)
 app.command()(versions.versions)
 app.command()(versions.use)

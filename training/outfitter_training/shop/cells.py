@@ -9,7 +9,7 @@ import polars as pl
 from outfitter_training.shop.sheet import Sheet, spelling
 
 _NO_VALUE: Final = ["", "-", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "\\n"]
-_CURRENCY: Final = r"[A-Z]{0,3}\p{Sc}|[A-Z]{3}|(?i:euros?|eur|usd|gbp|kr\.?|zł|kč|ft|lei|rs\.?|fr\.?|руб\.?|円|元|원)"
+_CURRENCY: Final = r"[A-Z]{0,3}\p{Sc}|[A-Z]{3}|(?i:euros?|eur|usd|gbp|kr\.?|zł|kč|ft|lei|rs\.?|fr\.?|円|元|원)"
 _PLAIN: Final = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-][0-9]{1,2})?$"
 _FLOAT_DIGITS: Final = 15
 

@@ -44,17 +44,8 @@ def number(tables: Tables) -> Shop:
     outfits = known("outfits", tables.outfits, names, {c.ITEM_ID: ITEM})
     interactions = known("interactions", tables.interactions, names, {c.ITEM_ID: ITEM})
     links = known("links", tables.links, names, {c.ITEM_ID: ITEM, c.RELATED_ID: RELATED})
-    catalog = _stocked(tables.catalog, variants)
-    return Shop(tables.folder, catalog, variants, outfits, _oldest_first(interactions), links, tables.vectors, left_out)
-
-
-def _stocked(catalog: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
-    """An item with variants is in stock while any of them is."""
-    stock = variants.group_by(c.ITEM_ID).agg(pl.col(c.IN_STOCK).any())
-    by_variants = pl.col(c.ITEM_ID).replace_strict(
-        stock[c.ITEM_ID], stock[c.IN_STOCK], default=pl.col(c.IN_STOCK), return_dtype=pl.Boolean
-    )
-    return catalog.with_columns(by_variants.alias(c.IN_STOCK))
+    interactions = _oldest_first(interactions)
+    return Shop(tables.folder, tables.catalog, variants, outfits, interactions, links, tables.vectors, left_out)
 
 
 def _oldest_first(interactions: pl.DataFrame) -> pl.DataFrame:

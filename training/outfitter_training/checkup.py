@@ -1,0 +1,180 @@
+"""What a shop holds, what is inferred or wrong in it, which models it allows and what would help most."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+import polars as pl
+
+from outfitter import columns as c
+from outfitter import wear
+from outfitter.catalog import with_stock
+from outfitter.wear.gender import stated_genders
+from outfitter_training.evidence import Evidence
+from outfitter_training.models import TRAINERS
+from outfitter_training.models.counting import KEY_COLUMNS
+from outfitter_training.shop import Shop
+
+_FROM_A_CATALOG: Final = ("popular", "blend")
+_FROM_VECTORS: Final = ("vbpr", "h-vbpr", "vmmr")
+_FROM_PHOTOS: Final = ("dvbpr", "dvmmr")
+_EXAMPLES: Final = 3
+
+
+@dataclass(frozen=True)
+class Checkup:
+    found: list[str]
+    inferred: list[str]
+    wrong: list[str]
+    models: list[str]
+    # The most useful first.
+    would_help: list[str]
+    # Each item's slot and gender as training will have them.
+    items: pl.DataFrame
+
+
+def check(shop: Shop) -> Checkup:
+    evidence = Evidence(shop)
+    filled = evidence.catalog
+    stated = _stated(shop.catalog)
+    shown = [name for name in (c.ITEM_ID, c.TITLE, c.CATEGORY, c.SLOT, c.GENDER) if name in filled.columns]
+    return Checkup(
+        found=list(_found(shop, evidence)),
+        inferred=[_inferred(stated[c.SLOT], filled[c.SLOT]), _inferred(stated[c.GENDER], stated_genders(filled))],
+        wrong=list(_wrong(shop, evidence, stated)),
+        models=list(_models(shop, evidence)),
+        would_help=list(_would_help(shop, evidence, filled)),
+        items=filled.select(shown),
+    )
+
+
+def _column(catalog: pl.DataFrame, name: str) -> pl.Series:
+    return catalog.get_column(name, default=pl.repeat(None, catalog.height, dtype=pl.String, eager=True)).alias(name)
+
+
+def _stated(catalog: pl.DataFrame) -> pl.DataFrame:
+    """The shop's own slots and genders, where they can be understood."""
+    slots = wear.fill(_column(catalog, c.SLOT).to_frame())[c.SLOT]
+    return pl.DataFrame({c.SLOT: slots, c.GENDER: stated_genders(catalog)})
+
+
+def _tally(values: pl.Series) -> str:
+    counts = sorted(values.drop_nulls().value_counts().rows(), key=lambda row: (-row[1], row[0]))
+    return ", ".join(f"{count:,} {value}" for value, count in counts)
+
+
+def _examples(values: pl.Series) -> str:
+    return ", ".join(map(repr, values.drop_nulls().unique(maintain_order=True).head(_EXAMPLES)))
+
+
+def _in_stock(shop: Shop) -> int:
+    return int(with_stock(shop.catalog, shop.variants)[c.IN_STOCK].sum())
+
+
+def _found(shop: Shop, evidence: Evidence) -> Iterator[str]:
+    catalog, interactions = shop.catalog, shop.interactions
+    yield f"{catalog.height:,} items, {_in_stock(shop):,} in stock"
+    shares = {cells.name: cells.count() * 100 // catalog.height for cells in catalog.drop(c.ITEM_ID, c.IN_STOCK)}
+    if shares:
+        yield "columns: " + ", ".join(name if share == 100 else f"{name} ({share}%)" for name, share in shares.items())
+    if len(prices := _column(catalog, c.PRICE).drop_nulls().sort()):
+        yield f"prices from {prices[0]:,.2f} to {prices[-1]:,.2f}"
+    if shop.variants.height:
+        yield f"{shop.variants.height:,} variants"
+    if shop.outfits.height:
+        yield f"{len(evidence.styled):,} outfits"
+    if interactions.height:
+        first, last = interactions.select(first=pl.min(c.TIMESTAMP), last=pl.max(c.TIMESTAMP)).row(0)
+        when = f"from {first:%Y-%m-%d} to {last:%Y-%m-%d}" if first else "with no times"
+        events = _tally(interactions[c.EVENT])
+        yield f"{interactions.height:,} interactions ({events}) of {len(evidence.shopper_ids):,} shoppers, {when}"
+        yield f"{len(evidence.baskets):,} baskets of two items or more"
+    if shop.links.height:
+        yield f"{shop.links.height:,} links ({_tally(shop.links[c.KIND])})"
+    if shop.vectors is not None:
+        yield f"vectors of {shop.vectors.shape[1]:,} numbers for {shop.vectors.any(axis=1).sum():,} items"
+
+
+def _inferred(stated: pl.Series, filled: pl.Series) -> str:
+    inferred = filled.filter(stated.is_null())
+    which = f" ({_tally(inferred)})" if inferred.count() else ""
+    unknown = filled.null_count()
+    return f"{stated.name}: {stated.count():,} given, {inferred.count():,} inferred{which}, {unknown:,} unknown"
+
+
+def _wrong(shop: Shop, evidence: Evidence, stated: pl.DataFrame) -> Iterator[str]:
+    catalog = shop.catalog
+    for what, count in evidence.left_out.items():
+        yield f"left out: {count:,} {what}"
+    if not _in_stock(shop):
+        yield "no item is in stock, so every answer would be empty"
+    for name, valid in ((c.SLOT, c.SLOTS), (c.GENDER, c.GENDERS)):
+        if len(odd := _column(catalog, name).filter(stated[name].is_null()).drop_nulls()):
+            yield f"{len(odd):,} items have a {name} that is not one of {', '.join(valid)}: {_examples(odd)}"
+    if len(free := catalog[c.ITEM_ID].filter(_column(catalog, c.PRICE).cast(pl.Float64) == 0)):
+        yield f"{len(free):,} items cost 0, so they fit any budget: {_examples(free)}"
+    images = _column(catalog, c.IMAGE).drop_nulls()
+    local = images.filter(~images.str.contains("(?i)^https?://"))
+    folder = shop.folder.resolve()
+    if absent := [name for name in local if not _lies_in(folder, name)]:
+        yield f"{len(absent):,} photos are not files inside the shop folder: {_examples(pl.Series(absent))}"
+
+
+def _lies_in(folder: Path, name: str) -> bool:
+    try:
+        photo = (folder / name).resolve()
+        return photo.is_relative_to(folder) and photo.is_file()
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def _models(shop: Shop, evidence: Evidence) -> Iterator[str]:
+    photos = _column(shop.catalog, c.IMAGE).count() > 0
+    described = any(_column(evidence.catalog, name).count() for name in KEY_COLUMNS)
+
+    def lacks(job: str, name: str) -> str | None:
+        if name in _FROM_A_CATALOG:
+            return None
+        if job == "complete":
+            if not len(evidence.outfits):
+                return "outfits or baskets"
+            return "categories or colours" if name == "ib-cf-attr" and not described else None
+        if shop.interactions.is_empty():
+            return "interactions"
+        if name in _FROM_PHOTOS or (name in _FROM_VECTORS and shop.vectors is None):
+            return None if photos else "photos"
+        return None
+
+    for job, names in TRAINERS.items():
+        by_lack: dict[str | None, list[str]] = {}
+        for name in names:
+            by_lack.setdefault(lacks(job, name), []).append(name)
+        others = "".join(f"; with {lack}, also {', '.join(some)}" for lack, some in by_lack.items() if lack)
+        yield f"{job}: {', '.join(by_lack[None])}{others}"
+
+
+def _would_help(shop: Shop, evidence: Evidence, filled: pl.DataFrame) -> Iterator[str]:
+    def mostly_lacks(name: str) -> bool:
+        return 2 * _column(shop.catalog, name).count() < shop.catalog.height
+
+    if mostly_lacks(c.CATEGORY) and mostly_lacks(c.TITLE) and mostly_lacks(c.TAGS):
+        yield "a title and a category for each item: they tell what it is, and place an item that has not sold yet"
+    elif len(unknown := filled.filter(pl.col(c.SLOT).is_null())):
+        named = _column(unknown, c.CATEGORY).fill_null(_column(unknown, c.TITLE)).fill_null(unknown[c.ITEM_ID])
+        yield f"a slot for {len(unknown):,} items, such as {_examples(named)}: a look is built slot by slot"
+    if shop.interactions.is_empty():
+        yield "interactions (user_id, item_id, timestamp): without them, ranking has no shoppers to learn from"
+    elif not shop.interactions[c.TIMESTAMP].count():
+        yield "a timestamp on interactions: it tells what sells now, and what was bought together"
+    if not len(evidence.styled):
+        instead = "baskets stand in for them" if len(evidence.baskets) else "looks follow general styling rules"
+        yield f"outfits (outfit_id, item_id) by your stylists: without them, {instead}"
+    if shop.vectors is None and mostly_lacks(c.IMAGE):
+        yield "an image for each item: photos tell style, above all for new items"
+    genders = stated_genders(filled)
+    if genders.has_nulls() and {"female", "male"} <= set(genders.drop_nulls().unique()):
+        yield f"a gender for {genders.null_count():,} items: until then they are offered with men's and women's alike"
+    for name, why in ((c.COLOR, "pieces are matched by it"), (c.PRICE, "budgets and price filters need it")):
+        if mostly_lacks(name):
+            yield f"a {name} for each item: {why}"

@@ -1,0 +1,1 @@
+"""Turns the exports of shop systems, and public data sets, into shop folders."""

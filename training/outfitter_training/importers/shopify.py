@@ -1,0 +1,61 @@
+"""A Shopify store, from the product and order exports of its admin."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import polars as pl
+
+from outfitter import columns as c
+from outfitter.errors import ShopError
+from outfitter_training.importers.colourways import catalog_and_variants
+from outfitter_training.importers.imported import Imported
+from outfitter_training.importers.shopify_orders import add_orders
+from outfitter_training.importers.shopify_products import HANDLE, LINE_NAME, STAND_IN, UNSOLD, read_variants
+
+_SHOWN = 20
+
+
+def read(products: Sequence[Path], orders: Sequence[Path] = (), user_key: str = "", store_url: str = "") -> Imported:
+    left_out: Counter[str] = Counter()
+    every_variant = read_variants(products, store_url, left_out)
+    left_out.update(every_variant.unique(HANDLE)[UNSOLD].drop_nulls())
+    variants = every_variant.filter(pl.col(UNSOLD).is_null())
+    if variants.is_empty():
+        raise ShopError(f"{products[0]} has no published product")
+
+    sku = pl.col(c.SKU)
+    shared = sku.is_not_null() & (pl.col(c.ITEM_ID).n_unique().over(c.SKU) > 1)
+    own_sku = pl.when(~shared, sku.is_first_distinct()).then(sku).fill_null(pl.col(STAND_IN))
+    rows = variants.with_columns(own_sku.alias(c.SKU)).unique(c.SKU, keep="last", maintain_order=True)
+    tables = catalog_and_variants(rows.drop(HANDLE, LINE_NAME, STAND_IN, UNSOLD))
+    tables["variants"] = pl.concat([tables["variants"], _handles(rows)], how="diagonal")
+
+    imported = Imported("shopify", tables, editable=True, left_out=left_out)
+    imported.warnings += _shared_skus(variants.filter(shared))
+    if orders:
+        add_orders(imported, orders, every_variant, user_key)
+    return imported
+
+
+def _handles(rows: pl.DataFrame) -> pl.DataFrame:
+    """A request may name a handle. One that is no id yet becomes a variant with no size and no stock of its own."""
+    taken = pl.concat(rows[name] for name in (c.ITEM_ID, c.PRODUCT_ID, c.SKU))
+    return (
+        rows.filter(~pl.col(HANDLE).is_in(taken.implode()))
+        .sort(c.IN_STOCK, descending=True, maintain_order=True)
+        .unique(HANDLE, keep="first", maintain_order=True)
+        .select(pl.col(HANDLE).alias(c.SKU), c.ITEM_ID, pl.lit(False).alias(c.IN_STOCK))
+    )
+
+
+def _shared_skus(variants: pl.DataFrame) -> list[str]:
+    owners = variants.group_by(c.SKU).agg(pl.col(c.ITEM_ID).unique(maintain_order=True)).sort(c.SKU)
+    if owners.is_empty():
+        return []
+    shown = [f"\n  {sku}: {', '.join(items[:4])}" for sku, items in owners.head(_SHOWN).iter_rows()]
+    more = f"\n  and {owners.height - _SHOWN:,} more" if owners.height > _SHOWN else ""
+    return [
+        f"SKUs that belong to more than one item ({owners.height:,}). They name none; "
+        f"order lines that have one are matched by name:{''.join(shown)}{more}"
+    ]
