@@ -1,0 +1,33 @@
+"""A metric's value over the questions, with its 95% interval."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from scipy.special import stdtrit
+
+_Z: Final = 1.959964
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    low: float
+    high: float
+    # How many questions it rests on.
+    count: int
+
+
+def mean_of(marks: Sequence[float]) -> Figure:
+    """Marks lie between 0 and 1. Wilson's interval where each is right or wrong, else Student's."""
+    values, count = np.asarray(marks, np.float64), len(marks)
+    mean = float(values.mean())
+    if count == 1 or np.isin(values, (0, 1)).all():
+        shrink = 1 + _Z**2 / count
+        centre = (mean + _Z**2 / (2 * count)) / shrink
+        reach = _Z * math.sqrt(mean * (1 - mean) / count + _Z**2 / (4 * count**2)) / shrink
+    else:
+        centre, reach = mean, float(stdtrit(count - 1, 0.975) * values.std(ddof=1)) / math.sqrt(count)
+    return Figure(mean, min(max(centre - reach, 0), mean), max(min(centre + reach, 1), mean), count)
