@@ -105,7 +105,7 @@ def _option(names: Sequence[str | None], words: re.Pattern[str]) -> int | None:
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text.casefold())
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def _slug(text: str) -> str:

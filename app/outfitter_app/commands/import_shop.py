@@ -37,9 +37,12 @@ def shopify(
     """Shopify's product and order exports."""
     from outfitter.shopify import USER_KEY_VARIABLE
     from outfitter_training.importers import shopify
+    from outfitter_training.importers.imported import STORE_URL
+    from outfitter_training.importers.update import remembered
     from outfitter_training.importers.user_key import UserKey
 
-    _prepare(out, update)
+    if update := _is_update(out, update):
+        store_url = store_url or remembered(out, "shopify")[STORE_URL]
     key = UserKey.of(out) if orders else UserKey("")
     imported = shopify.read(products, orders or (), key.secret, store_url)
     if key.new_file is not None:
@@ -60,7 +63,7 @@ def merchant(
     """A Google Merchant product feed, which most shop systems can write."""
     from outfitter_training.importers import merchant
 
-    _prepare(out, update)
+    update = _is_update(out, update)
     _write(merchant.read(products), out, update)
 
 
@@ -69,7 +72,7 @@ def farfetch(source: Source, out: Out) -> None:
     """Farfetch's outfits from the SIGIR eCom 2022 challenge."""
     from outfitter_training.importers import farfetch
 
-    _prepare(out)
+    _require_free(out)
     _write(farfetch.read(source), out)
 
 
@@ -86,7 +89,7 @@ def amazon(
     """Amazon's 2014 reviews, metadata and image features."""
     from outfitter_training.importers import amazon
 
-    _prepare(out)
+    _require_free(out)
     _write(amazon.read(source, only and only.title(), shoes=shoes, paper_limits=paper_limits), out)
 
 
@@ -99,7 +102,7 @@ def polyvore(
     """Maryland Polyvore or Polyvore Outfits."""
     from outfitter_training.importers import polyvore
 
-    _prepare(out)
+    _require_free(out)
     _write(polyvore.read(source, split), out)
 
 
@@ -112,16 +115,23 @@ def hm(
     """H&M's articles and transactions from Kaggle."""
     from outfitter_training.importers import hm
 
-    _prepare(out)
+    _require_free(out)
     _write(hm.read(source, days), out)
 
 
-def _prepare(out: Path, update: bool = False) -> None:
+def _require_free(out: Path) -> None:
     """Refuses a taken folder before the long reading."""
     from outfitter_training.importers.folder import require_free
 
-    if not update:
-        require_free(out)
+    require_free(out)
+
+
+def _is_update(out: Path, asked: bool) -> bool:
+    """With no shop yet, `--update` makes one, so that a nightly job needs one command."""
+    if asked and out.is_dir() and any(out.iterdir()):
+        return True
+    _require_free(out)
+    return False
 
 
 def _write(imported: "Imported", out: Path, update: bool = False) -> None:
@@ -130,7 +140,7 @@ def _write(imported: "Imported", out: Path, update: bool = False) -> None:
     from outfitter_training.importers import folder
     from outfitter_training.importers import update as updating
 
-    (updating.update if update and out.exists() else folder.create)(imported, out)
+    (updating.update if update else folder.create)(imported, out)
     for warning in imported.warnings:
         typer.echo(warning, err=True)
     typer.echo(f"{'Updated' if update else 'Wrote'} {out}")

@@ -57,7 +57,7 @@ def create(imported: Imported, out: Path) -> None:
             _bring_photos(imported, imported.photos, draft)
         if imported.editable:
             texts = {name: as_text(table) for name, table in imported.tables.items()}
-            write_editable(draft, texts, texts, imported.source, imported.key_check)
+            write_editable(draft, texts, texts, imported)
         else:
             for name, table in imported.tables.items():
                 table.write_parquet(draft / f"{name}.parquet")
@@ -75,7 +75,7 @@ def create(imported: Imported, out: Path) -> None:
 
 
 def write_editable(
-    folder: Path, tables: dict[str, pl.DataFrame], as_exported: dict[str, pl.DataFrame], source: str, key: str | None
+    folder: Path, tables: dict[str, pl.DataFrame], as_exported: dict[str, pl.DataFrame], imported: Imported
 ) -> None:
     for name, table in tables.items():
         (folder / f"{name}.csv").write_bytes(as_csv(table))
@@ -84,7 +84,8 @@ def write_editable(
         # Without shoppers, so that one who is deleted from the shop's file is gone.
         kept = table.select(PURCHASE_KEY) if name == "interactions" else table
         kept.write_parquet(folder / RECORD / f"{name}.parquet")
-    (folder / RECORD / "import.json").write_bytes(orjson.dumps({"format": FORMAT, "source": source, "key_check": key}))
+    record = {"format": FORMAT, "source": imported.source, "remembered": imported.remembered}
+    (folder / RECORD / "import.json").write_bytes(orjson.dumps(record))
 
 
 def as_csv(texts: pl.DataFrame) -> bytes:

@@ -3,10 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Final
 
 import polars as pl
 
 from outfitter.arrays import Floats
+
+# Tells whether two imports hashed e-mail addresses with the same key.
+KEY_CHECK: Final = "key_check"
+STORE_URL: Final = "store_url"
 
 
 @dataclass(frozen=True)
@@ -32,8 +37,8 @@ class Imported:
     questions: list[Question] = field(default_factory=list)
     # Orders that an earlier import may hold, and that have since been cancelled or refunded.
     withdrawn_orders: list[str] = field(default_factory=list)
-    # Tells whether two imports hashed e-mail addresses with the same key.
-    key_check: str | None = None
+    # What an update must know of this import: KEY_CHECK and STORE_URL.
+    remembered: dict[str, str] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
 

@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Final
 
 import polars as pl
 
 from outfitter import columns as c
 from outfitter.errors import ShopError
 from outfitter_training.importers.colourways import catalog_and_variants
-from outfitter_training.importers.imported import Imported
+from outfitter_training.importers.imported import STORE_URL, Imported
 from outfitter_training.importers.shopify_orders import add_orders
 from outfitter_training.importers.shopify_products import HANDLE, LINE_NAME, STAND_IN, UNSOLD, read_variants
 
-_SHOWN = 20
+_SHOWN: Final = 20
 
 
 def read(products: Sequence[Path], orders: Sequence[Path] = (), user_key: str = "", store_url: str = "") -> Imported:
@@ -31,7 +32,7 @@ def read(products: Sequence[Path], orders: Sequence[Path] = (), user_key: str = 
     tables = catalog_and_variants(rows.drop(HANDLE, LINE_NAME, STAND_IN, UNSOLD))
     tables["variants"] = pl.concat([tables["variants"], _handles(rows)], how="diagonal")
 
-    imported = Imported("shopify", tables, editable=True, left_out=left_out)
+    imported = Imported("shopify", tables, editable=True, remembered={STORE_URL: store_url}, left_out=left_out)
     imported.warnings += _shared_skus(variants.filter(shared))
     if orders:
         add_orders(imported, orders, every_variant, user_key)

@@ -10,7 +10,7 @@ import polars as pl
 from outfitter import columns as c
 from outfitter import shopify
 from outfitter.errors import ShopError
-from outfitter_training.importers.imported import Imported
+from outfitter_training.importers.imported import KEY_CHECK, Imported
 from outfitter_training.importers.shopify_products import LINE_NAME, sku
 from outfitter_training.shop import cells
 from outfitter_training.shop.files import read_sheet
@@ -57,7 +57,7 @@ def add_orders(imported: Imported, paths: Sequence[Path], variants: pl.DataFrame
     ]
     purchases = lines.with_columns(pl.Series(c.USER_ID, users, pl.String), pl.lit(c.PURCHASE).alias(c.EVENT))
     imported.tables["interactions"] = purchases.select(INTERACTIONS.names()).sort(c.TIMESTAMP, c.ORDER_ID, c.ITEM_ID)
-    imported.key_check = shopify.user_id("", user_key)[:16]
+    imported.remembered[KEY_CHECK] = shopify.user_id("", user_key)[:16]
 
 
 def _lines(path: Path) -> pl.DataFrame:

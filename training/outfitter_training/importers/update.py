@@ -11,7 +11,7 @@ from outfitter import columns as c
 from outfitter.errors import ShopError
 from outfitter.shopify import USER_KEY_VARIABLE
 from outfitter_training.importers.folder import FORMAT, PURCHASE_KEY, RECORD, as_text, draft_in, write_editable
-from outfitter_training.importers.imported import Imported
+from outfitter_training.importers.imported import KEY_CHECK, Imported
 from outfitter_training.shop import read_tables
 from outfitter_training.shop.files import read_sheet, reading
 from outfitter_training.shop.reader import LAYOUTS, find_file, typed
@@ -20,8 +20,9 @@ _KEYS: Final = {"catalog": c.ITEM_ID, "variants": c.SKU}
 
 
 def update(imported: Imported, shop: Path) -> None:
-    key_check = _read_record(imported, shop)["key_check"]
-    if key_check and imported.key_check and key_check != imported.key_check:
+    earlier = remembered(shop, imported.source)
+    imported.remembered = earlier | imported.remembered
+    if KEY_CHECK in earlier and earlier[KEY_CHECK] != imported.remembered[KEY_CHECK]:
         raise ShopError(
             f"the orders in {shop} were imported with another key, so each shopper would get a second id: "
             f"set {USER_KEY_VARIABLE} to that key, or put it back in {shop.resolve()}.key"
@@ -35,13 +36,15 @@ def update(imported: Imported, shop: Path) -> None:
             before = pl.read_parquet(path, glob=False) if path.exists() else new.clear()
         owners = _owners_table(shop, name)
         if name == "interactions":
-            merged[name] = _purchases(before, new.clear() if owners is None else owners, new, imported)
-            as_exported[name] = pl.concat(table.select(PURCHASE_KEY) for table in (before, new)).unique()
+            merged[name] = new if owners is None else _purchases(before, owners, new, imported)
+            as_exported[name] = pl.concat(table.select(PURCHASE_KEY) for table in (before, new)).unique(
+                maintain_order=True
+            )
         else:
             as_exported[name] = new = _with_retired(before, new, name, imported)
             merged[name] = new if owners is None else _merge(before, owners, new, name, imported)
     with draft_in(shop, shop) as draft:
-        write_editable(draft, merged, as_exported, imported.source, imported.key_check or key_check)
+        write_editable(draft, merged, as_exported, imported)
         # The record goes last: if this is cut short, the same command mends it.
         for name in merged:
             (draft / f"{name}.csv").replace(find_file(shop, name) or shop / f"{name}.csv")
@@ -50,16 +53,17 @@ def update(imported: Imported, shop: Path) -> None:
     imported.tables = merged
 
 
-def _read_record(imported: Imported, shop: Path) -> dict[str, Any]:
+def remembered(shop: Path, source: str) -> dict[str, str]:
+    """What the last import of this shop left for the next."""
     try:
         record: dict[str, Any] = orjson.loads((shop / RECORD / "import.json").read_bytes())
     except (OSError, orjson.JSONDecodeError):
         raise ShopError(f"{shop} is not a shop that `outfitter import` made, so --update cannot refresh it") from None
     if record["format"] != FORMAT:
         raise ShopError(f"{shop} was imported in format {record['format']}, and this release updates format {FORMAT}")
-    if record["source"] != imported.source:
-        raise ShopError(f"{shop} was imported from {record['source']}, not from {imported.source}")
-    return record
+    if record["source"] != source:
+        raise ShopError(f"{shop} was imported from {record['source']}, not from {source}")
+    return dict(record["remembered"])
 
 
 def _owners_table(shop: Path, name: str) -> pl.DataFrame | None:

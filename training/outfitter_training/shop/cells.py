@@ -10,6 +10,7 @@ from outfitter_training.shop.sheet import Sheet, spelling
 
 _NO_VALUE: Final = ["", "-", "n/a", "#n/a", "na", "nan", "nat", "null", "none", "\\n"]
 _CURRENCY: Final = r"[A-Z]{0,3}\p{Sc}|[A-Z]{3}|(?i:euros?|eur|usd|gbp|kr\.?|zł|kč|ft|lei|rs\.?|fr\.?|円|元|원)"
+_NO_DECIMALS: Final = ["¥", "円", "₩", "원", "₫", "JPY", "KRW", "VND"]
 _PLAIN: Final = r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-][0-9]{1,2})?$"
 _FLOAT_DIGITS: Final = 15
 
@@ -46,6 +47,8 @@ def numbers(sheet: Sheet, name: str, *, usual_mark: str | None = None) -> pl.Ser
 
     by_point, by_comma = _decimal(bare, ".", ","), _decimal(bare, ",", ".")
     sheet.refuse(name, text.is_not_null() & by_point.is_null() & by_comma.is_null(), "is not a number")
+    if currencies.is_in(_NO_DECIMALS).any():
+        return pl.DataFrame({"point": by_point, "comma": by_comma}).max_horizontal().alias(name)
     points = (by_point.is_not_null() & by_comma.is_null()).any()
     commas = (by_comma.is_not_null() & by_point.is_null()).any()
     mark = usual_mark if not points and not commas else None if points and commas else "." if points else ","

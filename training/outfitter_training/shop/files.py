@@ -77,16 +77,16 @@ def _json_lines(path: Path) -> pl.DataFrame:
         return pl.read_ndjson(content, infer_schema_length=None)
     except pl.exceptions.PolarsError:
         for number, line in enumerate(content.split(b"\n"), 1):
-            if line.strip() and not _is_object(line):
-                raise ShopError(f"{path}, line {number}: each line must be one JSON object, in UTF-8") from None
+            if line.strip() and (fault := _json_fault(line)):
+                raise ShopError(f"{path}, line {number}: each line must be one JSON object ({fault})") from None
         raise
 
 
-def _is_object(line: bytes) -> bool:
+def _json_fault(line: bytes) -> str | None:
     try:
-        return isinstance(orjson.loads(line), dict)
-    except orjson.JSONDecodeError:
-        return False
+        return None if isinstance(orjson.loads(line), dict) else "this one is not an object"
+    except orjson.JSONDecodeError as error:
+        return f"{error.msg}, at {error.doc[error.pos : error.pos + 12]!r}"
 
 
 @dataclass(frozen=True)
@@ -109,8 +109,7 @@ def _delimited(path: Path, layout: Layout) -> Sheet:
         if place and not name and len(filled := _trimmed(cells).is_not_null().arg_true()):
             raise ShopError(f"{path}, row {header.line + 1 + filled[0]}: column {place + 1} has a value but no name")
     first = sheet.frame.columns[0]
-    footer = sheet[first].tail(1).str.contains(_FOOTER).any()
-    if footer:
+    if sheet[first].tail(1).str.contains(_FOOTER).any():
         sheet.refuse(first, sheet.rows == sheet.rows[-1], "closes the table and is no record: remove the row")
     # Exports that were pasted end to end repeat their header.
     heading = next(csv.reader([header.text], delimiter=header.separator))[header.names.index(layout.required[0])]

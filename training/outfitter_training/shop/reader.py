@@ -77,7 +77,7 @@ def typed(sheet: Sheet, layout: Layout) -> pl.DataFrame:
 def _column(sheet: Sheet, name: str, layout: Layout) -> pl.Series:
     if name not in layout.required + layout.optional:
         never_a_number = name in (*_IDS, c.SIZE) and not sheet[name].dtype.is_nested()
-        return sheet.text(name) if never_a_number else cells.attribute(sheet, name)
+        return sheet.codes(name) if never_a_number else cells.attribute(sheet, name)
     if name in _IDS:
         ids = sheet.ids(name)
         sheet.refuse(name, ids.str.len_chars() > c.MAX_ID_LENGTH, f"is longer than {c.MAX_ID_LENGTH} characters")
@@ -93,6 +93,8 @@ def _column(sheet: Sheet, name: str, layout: Layout) -> pl.Series:
             return cells.lists(sheet, name)
         case c.TIMESTAMP:
             return times(sheet, name)
+        case c.SIZE:
+            return sheet.codes(name)
         case c.IMAGE | c.URL:
             # An address must keep the very characters that it was written with.
             return sheet.text(name)

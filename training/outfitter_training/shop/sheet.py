@@ -45,6 +45,7 @@ class Layout:
 
 # What a spreadsheet makes of a long number that it took for a quantity.
 _ROUNDED: Final = r"^\d[.,]\d+E\+\d\d$"
+_GROUPED: Final = "^[1-9][0-9]{0,2}([,\u00a0\u202f][0-9]{3})*$"
 _EXACT_FLOATS: Final = 2**53
 
 
@@ -75,7 +76,8 @@ class Sheet:
         """Raises for the first row that is marked `wrong`, if there is one."""
         found = wrong.arg_true()
         if len(found):
-            value = str(self[name].gather(found[:1]).to_list()[0])
+            cell = self[name].gather(found[:1]).to_list()[0]
+            value = "" if cell is None else str(cell)
             more = f" ({len(found):,} rows are like this)" if len(found) > 1 else ""
             raise ShopError(f"{self.path}, row {self.rows[found[0]]}: {name} {value[:60]!r} {problem}{more}")
 
@@ -88,10 +90,23 @@ class Sheet:
             return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
         return column.cast(pl.String)
 
+    def codes(self, name: str) -> pl.Series:
+        """Text that may look like a number. A data frame with one empty cell writes every 38 as 38.0."""
+        text = self.text(name)
+        return text.str.strip_suffix(".0") if _all_match(text, r"^[0-9]+\.0$") else text
+
     def ids(self, name: str) -> pl.Series:
-        column, ids = self[name], self.text(name)
-        rounded = (
-            column.fill_nan(None).abs() >= _EXACT_FLOATS if column.dtype.is_float() else ids.str.contains(_ROUNDED)
-        )
-        self.refuse(name, rounded, "was saved as a rounded number: export it again, as text")
+        column, ids = self[name], self.codes(name)
+        if column.dtype.is_float():
+            changed = column.fill_nan(None).abs() >= _EXACT_FLOATS
+        else:
+            changed = ids.str.contains(_ROUNDED)
+            if _all_match(ids, _GROUPED):
+                changed = ids.str.len_chars() > 3
+        self.refuse(name, changed, "was rounded or formatted as a number: export it again, as text")
         return ids
+
+
+def _all_match(text: pl.Series, pattern: str) -> bool:
+    # The first cells nearly always settle it, which spares a pass over millions.
+    return all(part.str.contains(pattern).all() for part in (text.head(100), text))
