@@ -16,9 +16,11 @@ from outfitter_training.run import Run
 MOST_VALIDATED: Final = 2_000
 # With fewer validation items than this, the AUC moves by chance and every epoch is run.
 FEWEST_TO_STOP_ON: Final = 200
-PATIENCE: Final = 3
 LEAST_GAIN: Final = 3e-4
-_NEGATIVES: Final = 500
+CLOSING_EPOCHS: Final = 3
+# Each group of shoppers has negatives of its own: one sample for all would be as noisy as its few items.
+_GROUPS: Final = 16
+_NEGATIVES: Final = 400
 
 
 class Learner(Protocol):
@@ -47,26 +49,35 @@ class Validation:
         entries = histories.starts[shoppers] + random.integers(histories.sizes[shoppers])
         kept = np.ones(len(histories.items), np.bool_)
         kept[entries] = False
-        negatives = random.permutation(evidence.item_count)[:_NEGATIVES]
+        negatives = random.integers(evidence.item_count, size=(_GROUPS, _NEGATIVES))
         return cls(histories.where(kept), shoppers, histories.items[entries], negatives)
 
     def auc(self, items: Floats, shoppers: Floats) -> float:
-        tastes = shoppers[self.shoppers]
-        margins = np.vecdot(tastes, items[self.items])[:, None] - tastes @ items[self.negatives].T
-        return float(np.sign(margins).mean() + 1) / 2
+        balance = 0.0
+        for group, negatives in enumerate(self.negatives):
+            tastes, bought = shoppers[self.shoppers[group::_GROUPS]], items[self.items[group::_GROUPS]]
+            balance += float(np.sign(np.vecdot(tastes, bought)[:, None] - tastes @ items[negatives].T).sum())
+        return (1 + balance / (len(self.shoppers) * _NEGATIVES)) / 2
 
 
 def fit(
     learner: Learner, validation: Validation, evidence: Evidence, run: Run, epochs: int, settings: dict[str, Any]
 ) -> Fitted:
-    """Trains until the validation AUC stops rising, then once more with the validation items put back."""
+    """Trains until the validation AUC stops rising, then a little more with the validation items put back."""
     curve: list[float] = []
-    for _ in run.track(range(epochs - 1), "Learning shoppers' tastes", epochs - 1):
+    patience = max(4, epochs // 10)
+    for _ in run.track(range(epochs - CLOSING_EPOCHS), "Learning shoppers' tastes", epochs - CLOSING_EPOCHS):
         learner.epoch(validation.training)
         if len(validation.shoppers) >= FEWEST_TO_STOP_ON:
             curve.append(round(validation.auc(*learner.vectors()), 4))
-            if len(curve) > PATIENCE and max(curve[-PATIENCE:]) < max(curve[:-PATIENCE]) + LEAST_GAIN:
+            if len(curve) > patience and max(curve[-patience:]) < max(curve[:-patience]) + LEAST_GAIN:
                 break
+    # The mean of the last epochs is rid of some of the noise of each.
     learner.epoch(evidence.histories)
-    arrays = export_factors(*learner.vectors(), evidence.histories, run, shoppers=True)
+    items, shoppers = (vectors / CLOSING_EPOCHS for vectors in learner.vectors())
+    for _ in range(CLOSING_EPOCHS - 1):
+        learner.epoch(evidence.histories)
+        for total, vectors in zip((items, shoppers), learner.vectors(), strict=True):
+            total += vectors / CLOSING_EPOCHS
+    arrays = export_factors(items, shoppers, evidence.histories, run, shoppers=True)
     return Fitted("factors", arrays, settings | {"auc_by_epoch": curve}, {"auc": curve[-1]} if curve else {})

@@ -1,6 +1,6 @@
 """H-VMMR and the seven models that are left when its switches are turned off."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Final
 
@@ -15,7 +15,7 @@ from outfitter_training.models.ranking import losses, relations
 from outfitter_training.models.ranking.device import torch_device
 from outfitter_training.models.ranking.fitting import Validation, fit
 from outfitter_training.models.ranking.network import Network
-from outfitter_training.models.ranking.sampling import Sampler, Tuples
+from outfitter_training.models.ranking.sampling import Related, Sampler, Tuples
 from outfitter_training.models.ranking.settings import Settings
 from outfitter_training.models.ranking.tensors import gather
 from outfitter_training.run import Run
@@ -36,22 +36,28 @@ class Minimax:
         features = None
         if settings.visual and evidence.vectors is not None:
             features = relations.principal_features(evidence.vectors, settings.components, self.random)
-        self.related = relations.related(evidence, training, features, self.random) if settings.minimax else None
-        self.co_purchased = relations.co_purchased(evidence, training) if settings.depth > 1 else None
+        self.related = self.co_purchased = None
+        if settings.minimax or settings.depth > 1:
+            self.co_purchased = relations.complements(evidence, training)
+            if settings.minimax:
+                self.related = Related(relations.substitutes(evidence, features, self.random), self.co_purchased)
         self.network = Network(len(training), self.item_count, features, settings, self.random, device)
 
     def epoch(self, histories: Rows) -> None:
         sampler = Sampler(histories, self.item_count, self.related, self.random)
-        for roots in sampler.epoch(min(LARGEST_BATCH, max(256, len(histories.items) // 8))):
+        for roots in sampler.epoch(min(LARGEST_BATCH, max(256, len(histories.items) // 4))):
             self._descend(sampler, roots, 1)
 
     def vectors(self) -> tuple[Floats, Floats]:
         return self.network.vectors()
 
-    def loss(self, shoppers: torch.Tensor, items: torch.Tensor) -> torch.Tensor:
+    def loss(self, shoppers: torch.Tensor, items: torch.Tensor, layer: int) -> torch.Tensor:
         features = self.network.features
         looks = None if features is None else gather(features, items)
-        scores = self.network.scores(shoppers, items, looks)
+        scores = self.network.affinities(shoppers, items, looks)
+        # Below the first layer, i and j are both drawn by their sales, and would teach that sales count for nothing.
+        if layer == 1:
+            scores = scores + self.network.biases.take(items)[..., 0]
         if not self.settings.minimax:
             return losses.bpr(scores)
         if looks is None:
@@ -66,7 +72,7 @@ class Minimax:
             torch.from_numpy(np.ascontiguousarray(part)).to(self.network.device)
             for part in (tuples.shoppers, tuples.items, tuples.weights)
         )
-        self.loss(shoppers, items).backward(weights)
+        self.loss(shoppers, items, layer).backward(weights)
         self.network.step(self.settings.attenuation ** (layer - 1))
         if self.co_purchased is not None and layer < self.settings.depth:
             for _ in range(self.settings.width):
@@ -89,15 +95,16 @@ def _has_looks(evidence: Evidence) -> bool:
     return evidence.vectors is not None and bool(evidence.vectors.any())
 
 
+_PLAIN: Final = Settings(rate=0.3, l2=0.04, bias_l2=0.01)
 SETTINGS: Final = {
-    "bpr": Settings(),
-    "h-bpr": Settings(depth=2, width=3),
-    "mmr": Settings(minimax=True),
-    "h-mmr": Settings(minimax=True, depth=2, width=3),
+    "bpr": _PLAIN,
+    "h-bpr": replace(_PLAIN, depth=2, width=3, most_epochs=60),
+    "mmr": replace(_PLAIN, minimax=True),
+    "h-mmr": replace(_PLAIN, minimax=True, depth=2, width=3, most_epochs=60),
     "vbpr": Settings(visual=True),
-    "h-vbpr": Settings(visual=True, depth=2),
+    "h-vbpr": Settings(visual=True, depth=2, l2=0.04, most_epochs=60),
     "vmmr": Settings(visual=True, minimax=True),
-    "h-vmmr": Settings(visual=True, minimax=True, depth=2),
+    "h-vmmr": Settings(visual=True, minimax=True, depth=2, most_epochs=60),
 }
 
 bpr = partial(train, SETTINGS["bpr"])

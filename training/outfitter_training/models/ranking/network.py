@@ -34,9 +34,9 @@ class Network:
             self.projection = Table(10 * noise(features.shape[1]), settings.projection_rate, 0.0, device)
             self._tables += [self.tastes, self.projection]
 
-    def scores(self, shoppers: Tensor, items: Tensor, looks: Tensor | None) -> Tensor:
-        """Each shopper's score for each of their column of `items`, whose features are `looks`."""
-        scores = self.biases.take(items)[..., 0] + (self.items.take(items) * self.shoppers.take(shoppers)).sum(-1)
+    def affinities(self, shoppers: Tensor, items: Tensor, looks: Tensor | None) -> Tensor:
+        """Each shopper's score, without the bias, for each of their column of `items`, whose features are `looks`."""
+        scores = (self.items.take(items) * self.shoppers.take(shoppers)).sum(-1)
         if looks is None:
             return scores
         # One shopper is cheaper to project than three items.

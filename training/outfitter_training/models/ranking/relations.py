@@ -31,21 +31,15 @@ def principal_features(vectors: Floats, count: int, random: np.random.Generator)
     return features
 
 
-def co_purchased(evidence: Evidence, histories: Rows) -> Rows:
+def complements(evidence: Evidence, histories: Rows) -> Rows:
     """N(i) of section 4.3: the shop's own links or, for an item with none, what its buyers also bought."""
     return _or_else(_linked(evidence, c.COMPLEMENT_KINDS), _bought_together(histories, evidence.item_count))
 
 
-def related(evidence: Evidence, histories: Rows, features: Floats | None, random: np.random.Generator) -> Rows:
-    """Each item's substitutes and complements: its links, else its look-alikes, else what is bought with it."""
-    found = _linked(evidence, c.SUBSTITUTE_KINDS + c.COMPLEMENT_KINDS)
-    if features is not None and not found.sizes[histories.items].all():
-        alike = nearest(unit(features), LOOK_ALIKES, random)
-        pictured = features.any(axis=1)
-        found = _or_else(found, alike.where(pictured[alike.items] & pictured[alike.row_of_entry]))
-    if not found.sizes[histories.items].all():
-        found = _or_else(found, _bought_together(histories, evidence.item_count))
-    return found
+def substitutes(evidence: Evidence, features: Floats | None, random: np.random.Generator) -> Rows:
+    """The shop's own links or, for an item with none, the items that equation 3 finds likeliest to be related."""
+    linked = _linked(evidence, c.SUBSTITUTE_KINDS)
+    return linked if features is None else _or_else(linked, nearest(unit(features), LOOK_ALIKES, random))
 
 
 def _linked(evidence: Evidence, kinds: tuple[str, ...]) -> Rows:

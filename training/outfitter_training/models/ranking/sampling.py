@@ -17,8 +17,8 @@ _GOLDEN_RATIO: Final = np.uint64(0x9E3779B97F4A7C15)
 class Pairs:
     """Says whether rows hold items. A table of hashes answers most questions, and a binary search the rest."""
 
-    def __init__(self, rows: Rows) -> None:
-        keys = rows.row_of_entry << 32 | rows.items
+    def __init__(self, *rows: Rows) -> None:
+        keys = np.concatenate([some.row_of_entry << 32 | some.items for some in rows])
         self._bits = (8 * len(keys) + 1).bit_length()
         self._keys = np.append(np.sort(keys), np.iinfo(np.int64).max)
         self._hashed = np.zeros(1 << self._bits, np.bool_)
@@ -59,13 +59,27 @@ def draw(rows: Rows, of: Numbers, random: np.random.Generator) -> Numbers:
     return np.where(sizes > 0, drawn, of)
 
 
+class Related:
+    """Each item's substitutes and complements."""
+
+    def __init__(self, substitutes: Rows, complements: Rows) -> None:
+        self._substitutes, self._complements = substitutes, complements
+        self.pairs = Pairs(substitutes, complements)
+
+    def draw(self, of: Numbers, random: np.random.Generator) -> Numbers:
+        """Either kind with equal chances, where an item has both."""
+        substitute, complement = draw(self._substitutes, of, random), draw(self._complements, of, random)
+        return np.where(
+            (complement == of) | (substitute != of) & (random.random(len(of)) < 0.5), substitute, complement
+        )
+
+
 class Sampler:
-    def __init__(self, histories: Rows, item_count: int, related: Rows | None, random: np.random.Generator) -> None:
+    def __init__(self, histories: Rows, item_count: int, related: Related | None, random: np.random.Generator) -> None:
         """With `related` items, tuples have a predictive item k."""
         self._histories, self._item_count, self._related, self._random = histories, item_count, related, random
         self._shopper_of_entry = histories.row_of_entry
         self._bought = Pairs(histories)
-        self._relations = None if related is None else Pairs(related)
 
     def epoch(self, batch: int) -> Iterator[Tuples]:
         """A tuple for each purchase, in random order."""
@@ -78,7 +92,7 @@ class Sampler:
         bought = self._histories.items[entries].astype(np.int64)
         items = [bought, self._random.integers(self._item_count, size=len(entries))]
         if self._related is not None:
-            items.append(draw(self._related, bought, self._random))
+            items.append(self._related.draw(bought, self._random))
         return self.valid(Tuples(self._shopper_of_entry[entries], np.stack(items), self._histories.weights[entries]))
 
     def children(self, parents: Tuples, co_purchased: Rows) -> Tuples:
@@ -90,8 +104,8 @@ class Sampler:
         """Those whose j is not the shopper's, nor i, k or related to i. A k that is the shopper's becomes i."""
         shoppers, items = tuples.shoppers, tuples.items.copy()
         bad = self._bought.hold(shoppers, items[1]) | (items[1] == items[0])
-        if self._relations is not None:
-            bad |= (items[1] == items[2]) | self._relations.hold(items[0], items[1])
+        if self._related is not None:
+            bad |= (items[1] == items[2]) | self._related.pairs.hold(items[0], items[1])
             # Then the predictive term is zero, and the tuple still teaches i over j.
             items[2] = np.where(self._bought.hold(shoppers, items[2]), items[0], items[2])
         return Tuples(shoppers, items, tuples.weights)[~bad]

@@ -19,10 +19,10 @@ class Settings:
     # How many principal components of the photos' features the visual term sees.
     components: int = 128
 
-    rate: float = 0.1
+    rate: float = 0.2
     bias_rate: float = 0.3
     projection_rate: float = 0.03
     l2: float = 0.02
     visual_l2: float = 0.02
     bias_l2: float = 0.001
-    most_epochs: int = 40
+    most_epochs: int = 120
