@@ -51,6 +51,14 @@ class Rows:
         kept_before = np.concatenate([[0], np.cumsum(keep)])
         return Rows(kept_before[self.starts], self.items[keep], self.weights[keep])
 
+    def head(self, count: int) -> "Rows":
+        """The first `count` entries of each row."""
+        return self.where(np.arange(len(self.items)) - self.starts[self.row_of_entry] < count)
+
+    def sums(self, values: NDArray[np.number]) -> Floats:
+        """For each row, the sum of its entries' `values`."""
+        return np.bincount(self.row_of_entry, values, len(self)).astype(np.float32)
+
     def take(self, rows: NDArray[np.integer]) -> "Rows":
         sizes = self.starts[rows + 1] - self.starts[rows]
         starts = np.concatenate([[0], np.cumsum(sizes)])

@@ -23,10 +23,12 @@ class Shelf:
         # Items added since training come after the trained ones, and scorers do not know them.
         self.added: Ints = (np.flatnonzero(mask[len(best_sellers) :]) + len(best_sellers)).astype(np.int32)
         self.count_by_kind = np.bincount(kinds[mask], minlength=KINDS)
+        # What each vector index has worked out about this shelf: up to four bytes an item.
+        self.indexed: dict[object, tuple[Ints, NDArray[np.intp]]] = {}
 
     @property
     def size_in_bytes(self) -> int:
-        return 2_000 + self.mask.nbytes + self.kinds.nbytes + self.best_sellers.nbytes + self.added.nbytes
+        return 2_000 + self.mask.nbytes + self.kinds.nbytes + 3 * self.best_sellers.nbytes + self.added.nbytes
 
 
 @dataclass(slots=True)

@@ -3,14 +3,15 @@
 from typing import Final
 
 from outfitter.arrays import Floats, Ints, Mask
+from outfitter.content import Content
 from outfitter.store import Part
 
 PART: Final = "facts"
 
 
 class Facts:
-    def __init__(self, part: Part) -> None:
-        self.part = part
+    def __init__(self, part: Part, content: Content) -> None:
+        self.content = content
         self.buyer_counts: Ints = part.array("buyer_counts")
         self.outfit_counts: Ints = part.array("outfit_counts")
         # The logarithm of sales or, in a shop with none, of views or outfits. Best-sellers are in this order.

@@ -1,8 +1,15 @@
 """A version mapped into memory: its catalog, its shoppers and a scorer for each model."""
 
+from functools import cached_property
 from typing import Final
 
-from outfitter import catalog, facts, shoppers
+import numpy as np
+import polars as pl
+
+from outfitter import catalog, content, facts, shoppers, wear
+from outfitter.arrays import NO_ITEMS, Floats, Ints
+from outfitter.eligible import KINDS, Eligible, Shelf
+from outfitter.ranking.tiers import ANY_KIND
 from outfitter.errors import RequestError
 from outfitter.models import scorer_class
 from outfitter.models.base import Job, Scorer
@@ -17,7 +24,7 @@ class Trained:
     def __init__(self, version: Version) -> None:
         self.version = version
         self.name = version.name
-        self.facts = facts.Facts(version.part(facts.PART))
+        self.facts = facts.Facts(version.part(facts.PART), content.Content(version.part(content.PART)))
         self.catalog = catalog.Catalog.load(version.part(catalog.PART), self.facts.best_sellers)
         self.shoppers = shoppers.Shoppers(version.part(shoppers.PART))
         self.scorers: dict[str, dict[str, Scorer]] = {
@@ -27,6 +34,24 @@ class Trained:
             for job, models in version.manifest.models.items()
         }
         self.defaults = {job: next(name for name in PREFERRED if name in self.scorers[job]) for job in self.scorers}
+
+    @property
+    def vector_width(self) -> int:
+        """The width of the visual features it was trained on: 0 if there were none."""
+        return len(self.facts.content.photo_mean)
+
+    def stand_ins(self, rows: pl.DataFrame, vectors: list[Floats | None]) -> Ints:
+        """For each new catalog row, the trained item most like it: of its own slot and wearer, if there is one."""
+        found = []
+        for kind, vector in zip(wear.kinds(rows), self.facts.content.describe(rows, vectors), strict=True):
+            allowed = np.arange(KINDS) == kind if self._everything.count_by_kind[kind] else ANY_KIND
+            eligible = Eligible(self._everything, allowed, NO_ITEMS)
+            found.append(self.facts.content.vectors.search(vector, eligible, 1)[0])
+        return np.array(found, np.int32)
+
+    @cached_property
+    def _everything(self) -> Shelf:
+        return self.catalog.shelf_of(np.ones(self.facts.item_count, np.bool_))
 
     def model(self, job: Job, asked: str | None) -> str:
         if asked is None:

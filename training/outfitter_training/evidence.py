@@ -14,6 +14,7 @@ from outfitter import columns as c
 from outfitter import wear
 from outfitter.arrays import Floats, Ints, Mask, Rows
 from outfitter.shoppers import BOUGHT
+from outfitter_training.content import Described
 from outfitter_training.shop.tables import ITEM, RELATED, Shop
 
 # Pairs grow with the square of a list's length, and a list this long is a bot or a collection, not a look.
@@ -93,6 +94,10 @@ class Evidence:
     def kinds(self) -> NDArray[np.uint8]:
         """Each item's slot and wearer, as one number."""
         return wear.kinds(self.catalog)
+
+    @cached_property
+    def described(self) -> Described:
+        return Described.learn(self.catalog, self.vectors)
 
     @cached_property
     def buyer_counts(self) -> Ints:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from outfitter import catalog, facts, shoppers
+from outfitter import catalog, content, facts, shoppers
 from outfitter.arrays import best_first
 from outfitter.store import Stored
 from outfitter_training.clashes import clashes
@@ -19,6 +19,7 @@ def shared_parts(evidence: Evidence) -> dict[str, dict[str, Stored]]:
             "variants": variants,
             "kinds": evidence.kinds,
         },
+        content.PART: evidence.described.stored(evidence.popularity),
         shoppers.PART: {"ids": evidence.shopper_ids.to_frame(), "histories": evidence.whole_histories},
         facts.PART: {
             "buyer_counts": evidence.buyer_counts,

@@ -1,0 +1,59 @@
+"""What the compiled kernels share: how they are compiled, a dot product, and keeping the best few of many."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+
+from outfitter.arrays import Floats, Ints
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compiled once and kept on disk. It releases the GIL, so a long request in a thread holds up no other."""
+    # Sums may be reordered, so that they vectorise. Infinities stay what they are.
+    options = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
+    return cast(Function, njit(**options)(function))
+
+
+@kernel
+def dot(first: Floats, second: Floats) -> np.float32:
+    total = np.float32(0)
+    for place in range(len(first)):
+        total += first[place] * second[place]
+    return total
+
+
+@kernel
+def sink(keys: Floats, values: Ints, place: int) -> None:
+    """Moves an entry down a heap whose least key is first, until it is in order."""
+    key, value = keys[place], values[place]
+    while 2 * place + 1 < len(keys):
+        child = 2 * place + 1
+        if child + 1 < len(keys) and keys[child + 1] < keys[child]:
+            child += 1
+        if keys[child] >= key:
+            break
+        keys[place], values[place] = keys[child], values[child]
+        place = child
+    keys[place], values[place] = key, value
+
+
+@kernel
+def best_few(count: int) -> tuple[Floats, Ints]:
+    """An empty heap. To keep an entry whose key is above `keys[0]`, put it there and `sink` it."""
+    return np.full(count, -np.inf, np.float32), np.full(count, -1, np.int32)
+
+
+@kernel
+def holds(sorted_items: Ints, item: int) -> bool:
+    low, high = 0, len(sorted_items)
+    while low < high:
+        middle = (low + high) // 2
+        if sorted_items[middle] < item:
+            low = middle + 1
+        else:
+            high = middle
+    return low < len(sorted_items) and bool(sorted_items[low] == item)

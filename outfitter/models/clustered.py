@@ -1,0 +1,97 @@
+"""A search for the largest inner products that looks only at eligible items, in the most promising clusters.
+
+Annoy cannot do this: it knows no filter, so under a narrow one it finds almost nothing.
+"""
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from outfitter.arrays import Floats, Ints, Mask
+from outfitter.eligible import Eligible, Shelf
+from outfitter.kernels import best_few, dot, holds, kernel, sink
+from outfitter.store import Part
+
+# How many eligible items one search scores, and how many more it may pass over for their kind.
+SCORED: Final = 2_000
+PASSED_OVER: Final = 30_000
+
+
+class ClusteredVectors:
+    """Vectors stored cluster by cluster, each with a prior that is added to its inner product."""
+
+    def __init__(self, part: Part, name: str) -> None:
+        self.vectors: Floats = part.array(f"{name}.vectors")
+        self.position: Ints = part.array(f"{name}.position")
+        self._items, self._priors, self._starts, self._centres, self._centre_priors = (
+            part.array(f"{name}.{field}") for field in ("items", "priors", "starts", "centres", "centre_priors")
+        )
+
+    def of(self, items: Ints) -> Floats:
+        return self.vectors.take(self.position.take(items), axis=0)
+
+    def search(self, query: Floats, eligible: Eligible, count: int) -> Ints:
+        """Up to `count` eligible items, in no order."""
+        positions, starts = self._on(eligible.shelf)
+        clusters = _by_promise(self._centres, self._centre_priors, starts, query)
+        rules = eligible.shelf.kinds, eligible.allowed, np.sort(eligible.banned)
+        found = _scan(self.vectors, self._priors, self._items, positions, starts, *clusters, query, *rules, count)
+        return found[found >= 0]
+
+    def _on(self, shelf: Shelf) -> tuple[Ints, NDArray[np.intp]]:
+        """The positions of a shelf's items, and where each cluster starts among them."""
+        if self not in shelf.indexed:
+            positions = np.flatnonzero(shelf.mask.take(self._items)).astype(np.int32)
+            shelf.indexed[self] = positions, positions.searchsorted(self._starts)
+        return shelf.indexed[self]
+
+
+@kernel
+def _by_promise(centres: Floats, priors: Floats, starts: NDArray[np.intp], query: Floats) -> tuple[Floats, Ints]:
+    """A heap with the most promising cluster first. Empty ones are left out."""
+    keys, clusters, size = np.empty(len(centres), np.float32), np.empty(len(centres), np.int32), 0
+    for cluster in range(len(centres)):
+        if starts[cluster] < starts[cluster + 1]:
+            keys[size], clusters[size] = -dot(centres[cluster], query) - priors[cluster], cluster
+            size += 1
+    keys, clusters = keys[:size], clusters[:size]
+    for place in range(size // 2 - 1, -1, -1):
+        sink(keys, clusters, place)
+    return keys, clusters
+
+
+@kernel
+def _scan(
+    vectors: Floats,
+    priors: Floats,
+    items: Ints,
+    positions: Ints,
+    starts: NDArray[np.intp],
+    cluster_keys: Floats,
+    clusters: Ints,
+    query: Floats,
+    kinds: NDArray[np.uint8],
+    allowed: Mask,
+    banned: Ints,
+    count: int,
+) -> Ints:
+    scores, found = best_few(count)
+    scored = passed_over = 0
+    for _ in range(len(clusters)):
+        cluster = clusters[0]
+        cluster_keys[0] = np.inf
+        sink(cluster_keys, clusters, 0)
+        for position in positions[starts[cluster] : starts[cluster + 1]]:
+            item = items[position]
+            if not allowed[kinds[item]]:
+                passed_over += 1
+                continue
+            scored += 1
+            score = dot(vectors[position], query) + priors[position]
+            if score > scores[0] and not holds(banned, item):
+                scores[0], found[0] = score, item
+                sink(scores, found, 0)
+        if (scored >= SCORED or passed_over >= PASSED_OVER) and found[0] >= 0:
+            break
+    return found

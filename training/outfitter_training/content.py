@@ -1,0 +1,103 @@
+"""Learning a shop's content vectors: principal components of its photos and of its words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final, Self
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from outfitter import content
+from outfitter.arrays import Floats, Rows, unit
+from outfitter.store import Stored
+from outfitter_training.clustering import clustered
+from outfitter_training.nearest import nearest
+
+PHOTO_COMPONENTS: Final = 128
+MOST_TOKENS: Final = 50_000
+LOOK_ALIKES: Final = 16
+_SAMPLE: Final = 30_000
+# Among equally close items the better-selling one is the better substitute or stand-in.
+_POPULARITY_WEIGHT: Final = 0.01
+
+
+@dataclass(frozen=True)
+class Described:
+    """Every item's attributes, tokens, photo components and content vector."""
+
+    attributes: pl.DataFrame
+    vocabulary: pl.DataFrame
+    tokens: Rows
+    token_vectors: Floats
+    photo_mean: Floats
+    photo_axes: Floats
+    photos: Floats
+    vectors: Floats
+
+    @classmethod
+    def learn(cls, catalog: pl.DataFrame, visual: Floats | None) -> Self:
+        # Not the run's seed: what an item is like should not change from one seed to the next.
+        random = np.random.default_rng(0)
+        attributes = content.attributes(catalog)
+        lists = content.token_lists(catalog, attributes)
+        vocabulary = _vocabulary(lists, catalog.height)
+        tokens = content.weighted_tokens(lists, vocabulary, catalog.height)
+        token_vectors = _token_axes(tokens, vocabulary.height, random)
+        visual = np.zeros((catalog.height, 0), np.float32) if visual is None else visual
+        mean, axes = _photo_axes(visual, random)
+        photos = content.project_photos(visual, mean, axes)
+        vectors = content.content_vectors(tokens, token_vectors, photos)
+        return cls(attributes, vocabulary, tokens, token_vectors, mean, axes, photos, vectors)
+
+    @cached_property
+    def look_alikes(self) -> Rows:
+        return nearest(unit(self.vectors), LOOK_ALIKES, np.random.default_rng(0))
+
+    def stored(self, popularity: Floats) -> dict[str, Stored]:
+        return {
+            **clustered("content", self.vectors, _POPULARITY_WEIGHT * popularity, np.random.default_rng(0)),
+            "vocabulary": self.vocabulary,
+            "tokens": self.tokens,
+            "token_vectors": self.token_vectors,
+            "photo_mean": self.photo_mean,
+            "photo_axes": self.photo_axes[:, : content.LOOK_WIDTH],
+        }
+
+
+def _vocabulary(lists: dict[str, pl.DataFrame], item_count: int) -> pl.DataFrame:
+    """The tokens that two or more items share, weighted by their source and rarity."""
+    counted = pl.concat(
+        pairs.group_by("token").len().with_columns(source=pl.lit(source), stress=pl.lit(content.stress(source)))
+        for source, pairs in lists.items()
+    )
+    shared = counted.filter(pl.col("len") > 1).sort("len", "source", "token", descending=[True, False, False])
+    rarity = (item_count / pl.col("len")).log1p()
+    return shared.head(MOST_TOKENS).select("source", "token", weight=(pl.col("stress") * rarity).cast(pl.Float32))
+
+
+def _token_axes(tokens: Rows, token_count: int, random: np.random.Generator) -> Floats:
+    """The leading right singular vectors of items by tokens, by subspace iteration."""
+    sample = tokens.take(random.permutation(len(tokens))[: 3 * _SAMPLE])
+    bags = csr_array((sample.weights, sample.items, sample.starts), shape=(len(sample), token_count))
+    axes = random.standard_normal((token_count, content.WORDS_WIDTH), np.float32)
+    for _ in range(6 if token_count else 0):
+        axes = np.linalg.qr(bags.T @ (bags @ axes))[0]
+    return _widened(axes, content.WORDS_WIDTH)
+
+
+def _photo_axes(vectors: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """The mean, and principal axes scaled half-way to whitening, so that the first few do not drown the rest."""
+    sample = unit(vectors[random.permutation(np.flatnonzero(vectors.any(axis=1)))[:_SAMPLE]].astype(np.float32))
+    if not len(sample):
+        return np.zeros(vectors.shape[1], np.float32), np.zeros((vectors.shape[1], content.LOOK_WIDTH), np.float32)
+    mean = sample.mean(axis=0)
+    variances, axes = np.linalg.eigh((sample - mean).T @ (sample - mean) / len(sample))
+    variances, axes = variances[::-1][:PHOTO_COMPONENTS].clip(0), axes[:, ::-1][:, :PHOTO_COMPONENTS]
+    scales = (variances + 1e-3 * variances[0] + 1e-12) ** -0.25
+    scales /= np.sqrt((variances * scales**2).sum()) + 1e-12
+    return mean, _widened(axes * scales, content.LOOK_WIDTH)
+
+
+def _widened(axes: Floats, width: int) -> Floats:
+    return np.pad(axes, ((0, 0), (0, max(width - axes.shape[1], 0)))).astype(np.float32)
