@@ -74,6 +74,7 @@ REFUSED = {
     "": "is empty",
     HEADER: "has no items",
     "sku,title\na,b\n": "has no column item_id. Its columns: sku, title",
+    "item_id,*\na,1\n": "a column named [*]: rename it",
     "item_id,Price,price\na,1,2\n": "two columns named price",
     "item_id,title\na,x\nb,Shirt, blue\n": "row 3 has 3 cells",
     "item_id,title,\na,x,\nb,Shirt, blue\n": "row 3: column 3 has a value but no name",

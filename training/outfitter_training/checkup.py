@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Final
 
 import polars as pl
@@ -15,6 +14,7 @@ from outfitter_training.evidence import Evidence
 from outfitter_training.models import TRAINERS
 from outfitter_training.models.counting import KEY_COLUMNS
 from outfitter_training.shop import Shop
+from outfitter_training.shop.files import file_within
 
 _FROM_A_CATALOG: Final = ("popular", "blend")
 _FROM_VECTORS: Final = ("vbpr", "h-vbpr", "vmmr")
@@ -117,16 +117,8 @@ def _wrong(shop: Shop, evidence: Evidence, stated: pl.DataFrame) -> Iterator[str
     images = _column(catalog, c.IMAGE).drop_nulls()
     local = images.filter(~images.str.contains("(?i)^https?://"))
     folder = shop.folder.resolve()
-    if absent := [name for name in local if not _lies_in(folder, name)]:
+    if absent := [name for name in local if not file_within(folder, name)]:
         yield f"{len(absent):,} photos are not files inside the shop folder: {_examples(pl.Series(absent))}"
-
-
-def _lies_in(folder: Path, name: str) -> bool:
-    try:
-        photo = (folder / name).resolve()
-        return photo.is_relative_to(folder) and photo.is_file()
-    except (OSError, ValueError, RuntimeError):
-        return False
 
 
 def _models(shop: Shop, evidence: Evidence) -> Iterator[str]:

@@ -33,7 +33,11 @@ _FEATURES: Final = np.dtype([("asin", "S10"), ("vector", "<f4", 4096)])
 _ASIN: Final = re.compile(r"""["']asin["']: *["']([^"']+)""")
 _TEXTS: Final = (c.ITEM_ID, c.TITLE, c.DESCRIPTION, c.CATEGORY, c.GENDER, c.BRAND, c.IMAGE)
 _PRODUCT: Final = pl.Schema(
-    {**dict.fromkeys(_TEXTS, pl.String), c.PRICE: pl.Float64, **dict.fromkeys((c.TAGS, *_KINDS), pl.List(pl.String))}
+    {
+        **dict.fromkeys(_TEXTS, pl.String()),
+        c.PRICE: pl.Float64(),
+        **dict.fromkeys((c.TAGS, *_KINDS), pl.List(pl.String)),
+    }
 )
 _REVIEW: Final = pl.Schema({c.USER_ID: pl.String, c.ITEM_ID: pl.String, c.TIMESTAMP: pl.Int64})
 
@@ -62,7 +66,7 @@ def read(folder: Path, department: str | None = None, *, shoes: bool = False, pa
     links = links.explode(c.RELATED_ID).filter(pl.col(c.RELATED_ID).is_in(ids.implode()))
     tables = {"catalog": without_empty_columns(products.drop(_KINDS)), "interactions": purchases, "links": links}
     features = find(folder, "image_features*.b")
-    return Imported("amazon", tables, vectors=features and _vectors(features, ids))
+    return Imported("amazon", tables, vectors=_vectors(features, ids) if features else None)
 
 
 def _records(path: Path, parse: Callable[[str], T | None]) -> Iterator[T]:

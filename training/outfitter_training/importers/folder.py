@@ -15,6 +15,7 @@ import polars as pl
 from outfitter import columns as c
 from outfitter.errors import ShopError
 from outfitter_training.importers.imported import Imported, Question
+from outfitter_training.shop.files import file_within
 
 # What the last import wrote, by which an update tells the user's changes from the export's.
 RECORD: Final = ".imported"
@@ -114,8 +115,8 @@ def _bring_photos(imported: Imported, source: Path, shop: Path) -> None:
     source = source.resolve()
 
     def bring(name: str | None) -> str | None:
-        photo = (source / (name or "")).resolve()
-        if not photo.is_relative_to(source) or not photo.is_file():
+        photo = file_within(source, name or "")
+        if photo is None:
             return None
         inside = Path("images") / photo.relative_to(source)
         if not (shop / inside).exists():

@@ -54,7 +54,7 @@ _TEXTS: Final = (
     "age_group", "google gender", c.SKU, c.SIZE, HANDLE, LINE_NAME, STAND_IN, UNSOLD, "style",
 )  # fmt: skip
 _SCHEMA: Final = pl.Schema(
-    {**dict.fromkeys(_TEXTS, pl.String), c.PRICE: pl.Float64, c.IN_STOCK: pl.Boolean, c.TAGS: pl.List(pl.String)}
+    {**dict.fromkeys(_TEXTS, pl.String()), c.PRICE: pl.Float64(), c.IN_STOCK: pl.Boolean(), c.TAGS: pl.List(pl.String)}
 )
 
 

@@ -26,11 +26,20 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        raise ShopError(f"{path} is not UTF-8 text: save it as CSV UTF-8") from error
+        raise ShopError(f"{path} is not UTF-8 text: save it as CSV UTF-8 or, if it is an archive, unpack it") from error
     except OSError as error:
         raise ShopError(f"cannot read {path}: {error.strerror or error}") from error
     except pl.exceptions.PolarsError as error:
         raise ShopError(f"cannot read {path}: {str(error).splitlines()[0]}") from error
+
+
+def file_within(folder: Path, name: str) -> Path | None:
+    """The file that a catalog's path means, unless it is missing or lies outside the resolved `folder`."""
+    try:
+        path = (folder / name).resolve()
+        return path if path.is_relative_to(folder) and path.is_file() else None
+    except (OSError, ValueError, RuntimeError):
+        return None
 
 
 def read_sheet(path: Path, layout: Layout) -> Sheet:

@@ -39,6 +39,9 @@ class Layout:
         if missing := [name for name in self.required if name not in names]:
             found = ", ".join([name[:40] for name in names if name][:12]) or "none"
             raise ShopError(f"{path} has no column {', '.join(missing)}. Its columns: {found}")
+        # The table library would take these for patterns that select other columns.
+        if odd := [name for name in names if self.keeps(name) and re.fullmatch(r"\*|\^.*\$", name, re.DOTALL)]:
+            raise ShopError(f"{path} has a column named {odd[0]}: rename it")
         if twice := [name for name in names if self.keeps(name) and names.count(name) > 1]:
             raise ShopError(f"{path} has two columns named {twice[0]}: rename or remove one")
 

@@ -17,11 +17,11 @@ VARIANTS: Final = pl.Schema({c.SKU: pl.String, c.ITEM_ID: pl.String, c.SIZE: pl.
 OUTFITS: Final = pl.Schema({c.OUTFIT_ID: pl.String, c.ITEM_ID: pl.String})
 INTERACTIONS: Final = pl.Schema(
     {
-        c.USER_ID: pl.String,
-        c.ITEM_ID: pl.String,
+        c.USER_ID: pl.String(),
+        c.ITEM_ID: pl.String(),
         c.TIMESTAMP: pl.Datetime("us", "UTC"),
-        c.EVENT: pl.String,
-        c.ORDER_ID: pl.String,
+        c.EVENT: pl.String(),
+        c.ORDER_ID: pl.String(),
     }
 )
 LINKS: Final = pl.Schema({c.ITEM_ID: pl.String, c.RELATED_ID: pl.String, c.KIND: pl.String})
