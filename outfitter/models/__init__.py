@@ -10,6 +10,8 @@ _SCORERS: Final = {
     "popular": "popular:Popular",
     "cooccurrence": "cooccurrence:Cooccurrence",
     "factors": "factors:Factors",
+    "topics": "outfit_based:Topics",
+    "neighbourhood": "outfit_based:Neighbourhood",
 }
 
 

@@ -1,7 +1,7 @@
 """From a shop to figures: make the exam, train on what is left, and ask through the code that serves."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +12,7 @@ import outfitter
 from outfitter.errors import MissingDataError
 from outfitter.models.base import Job
 from outfitter.store import Store
-from outfitter_training.evaluation.asking import Result, ask
+from outfitter_training.evaluation.asking import Answerer, Result, ask
 from outfitter_training.evaluation.exam import MOST_QUESTIONS, Exam
 from outfitter_training.evaluation.given import BLANKS, NEXT, given, has_questions
 from outfitter_training.evaluation.split import split
@@ -70,12 +70,21 @@ def trained_on(exam: Exam, run: Run, models: Collection[str] = ()) -> Iterator[t
         yield Path(folder), outcome
 
 
-def evaluate(exam: Exam, run: Run, models: Collection[str] = ()) -> Evaluation:
+def _in_process(store: Path) -> AbstractContextManager[Answerer]:
+    return nullcontext(outfitter.open(store))
+
+
+def evaluate(
+    exam: Exam,
+    run: Run,
+    models: Collection[str] = (),
+    opened: Callable[[Path], AbstractContextManager[Answerer]] = _in_process,
+) -> Evaluation:
+    """Trains the named models, or else the standard ones, and asks what `opened` makes of their store."""
     results: dict[Job, dict[str, Result]] = {job: {} for job in TRAINERS}
-    with trained_on(exam, run, models) as (store, outcome), threadpool_limits(run.threads):
-        recommender = outfitter.open(store)
+    with trained_on(exam, run, models) as (store, outcome), opened(store) as answerer, threadpool_limits(run.threads):
         for job in exam.jobs:
             for name in outcome.version.manifest.models[job]:
                 if name in models or not models:
-                    results[job][name] = ask(recommender, exam, job, name, run)
+                    results[job][name] = ask(answerer, exam, job, name, run)
     return Evaluation(exam, results, outcome.skipped)

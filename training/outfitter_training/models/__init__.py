@@ -12,6 +12,9 @@ TRAINERS: Final[dict[Job, dict[str, str]]] = {
         "popular": "counting:popular",
         "ib-cf": "counting:ib_cf",
         "ib-cf-attr": "counting:ib_cf_attr",
+        "ob-cf-lda": "outfit_based:ob_cf_lda",
+        "ob-cf-umap": "outfit_based:ob_cf_umap",
+        "lightfm": "lightfm:lightfm",
     },
     "rank": {
         "popular": "counting:popular",
