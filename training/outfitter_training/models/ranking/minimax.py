@@ -9,10 +9,10 @@ import torch
 
 from outfitter.arrays import Floats, Rows
 from outfitter.errors import MissingDataError
+from outfitter_training.device import torch_device
 from outfitter_training.evidence import Evidence
 from outfitter_training.models.base import Fitted
 from outfitter_training.models.ranking import losses, relations
-from outfitter_training.models.ranking.device import torch_device
 from outfitter_training.models.ranking.fitting import Validation, fit
 from outfitter_training.models.ranking.network import Network
 from outfitter_training.models.ranking.sampling import Related, Sampler, Tuples

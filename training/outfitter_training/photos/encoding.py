@@ -1,0 +1,131 @@
+"""Gives a shop vectors from its photos, encoding only those that no earlier run has seen."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+import numpy as np
+
+from outfitter_training.photos.cache import Cache, digest, open_cache
+from outfitter_training.photos.encoder import DEFAULT_ENCODER, Encoder, require_extra
+from outfitter_training.photos.files import Problem, images, in_batches, is_url, read_file
+from outfitter_training.run import Run
+from outfitter_training.shop import Shop
+
+if TYPE_CHECKING:
+    from outfitter_training.photos.fetching import Fetcher
+
+AT_A_TIME: Final = 6
+_DIGEST_SIZE: Final = 32
+
+
+@dataclass(frozen=True)
+class EncodedShop(Shop):
+    # How many distinct photos were encoded in this run, and how many came from the cache.
+    encoded: int = 0
+    cached: int = 0
+
+
+@dataclass(frozen=True)
+class _Photo:
+    digest: bytes
+    # None if its vector is in the cache.
+    content: bytes | None
+    # What to put in the cache about where it came from.
+    origin: dict[bytes, bytes] = field(default_factory=dict)
+
+
+def encode_photos(shop: Shop, cache: Path | None, run: Run, encoder: str = DEFAULT_ENCODER) -> EncodedShop:
+    """The shop with `vectors`, or with none if no photo could be used. The others are counted in `left_out`."""
+    named = images(shop.catalog)
+    items_of: dict[str, list[int]] = {}
+    for item, image in enumerate(named):
+        if image is not None:
+            items_of.setdefault(image, []).append(item)
+    vectors, left_out = None, Counter(shop.left_out)
+    is_new: dict[bytes, bool] = {}
+    for image, found in _vectors(list(items_of), shop.folder, cache, run, encoder):
+        if isinstance(found, Problem):
+            left_out[found.value] += len(items_of[image])
+            continue
+        photo, stored = found
+        vector = np.frombuffer(stored, "<f4")
+        if vectors is None:
+            vectors = np.zeros((len(named), len(vector)), np.float32)
+        vectors[items_of[image]] = vector
+        is_new[photo.digest] = is_new.get(photo.digest, False) or photo.content is not None
+    tables = {part.name: getattr(shop, part.name) for part in fields(Shop)} | {"vectors": vectors, "left_out": left_out}
+    return EncodedShop(**tables, encoded=sum(is_new.values()), cached=len(is_new) - sum(is_new.values()))
+
+
+def _vectors(
+    images: list[str], shop_folder: Path, cache_folder: Path | None, run: Run, encoder_name: str
+) -> Iterator[tuple[str, tuple[_Photo, bytes] | Problem]]:
+    if not images:
+        return
+    require_extra()
+    from outfitter_training.photos.fetching import open_fetcher
+
+    encoder = Encoder.named(encoder_name)
+    with open_cache(cache_folder) as cache, open_fetcher() as fetcher:
+        source = _Source(shop_folder, fetcher, cache, encoder.identity)
+        with closing(in_batches(source.read, images, AT_A_TIME, run, "Encoding photos")) as batches:
+            for batch in batches:
+                photos = [photo for photo in batch.values() if isinstance(photo, _Photo)]
+                new = {photo.digest: photo.content for photo in photos if photo.content is not None}
+                results = dict(zip(new, encoder.encode(list(new.values()), run.threads), strict=True))
+                cache.put(
+                    {key: value for photo in photos for key, value in photo.origin.items()}
+                    | {
+                        encoder.identity + key: vector.astype("<f4").tobytes()
+                        for key, vector in results.items()
+                        if not isinstance(vector, Problem)
+                    }
+                )
+                for image, photo in batch.items():
+                    if isinstance(photo, Problem):
+                        yield image, photo
+                    elif isinstance(problem := results.get(photo.digest), Problem):
+                        yield image, problem
+                    else:
+                        yield image, (photo, cache.get(encoder.identity + photo.digest) or b"")
+
+
+@dataclass(frozen=True)
+class _Source:
+    folder: Path
+    fetcher: "Fetcher"
+    cache: Cache
+    encoder: bytes
+
+    def read(self, image: str) -> _Photo | Problem:
+        if is_url(image):
+            return self._fetch(image)
+        content = read_file(self.folder, image)
+        if isinstance(content, Problem):
+            return content
+        return self._photo(digest(content), content)
+
+    def _fetch(self, url: str) -> _Photo | Problem:
+        """The cache holds the digest of what a URL last gave, followed by how to ask whether that has changed."""
+        key = digest(url.encode())
+        last = self.cache.get(key) or b""
+        known = self._is_encoded(last[:_DIGEST_SIZE])
+        fetched = self.fetcher.fetch(url, last[_DIGEST_SIZE:] if known else b"")
+        if isinstance(fetched, Problem):
+            # An image host that is down for the night should not cost the shop its vectors.
+            return _Photo(last[:_DIGEST_SIZE], None) if known and fetched is Problem.NOT_FETCHED else fetched
+        if fetched.content is None:
+            return _Photo(last[:_DIGEST_SIZE], None)
+        photo = self._photo(digest(fetched.content), fetched.content)
+        photo.origin[key] = photo.digest + fetched.condition
+        return photo
+
+    def _photo(self, digest: bytes, content: bytes) -> _Photo:
+        return _Photo(digest, None if self._is_encoded(digest) else content)
+
+    def _is_encoded(self, digest: bytes) -> bool:
+        return self.cache.get(self.encoder + digest) is not None
