@@ -19,7 +19,7 @@ PAGE: Final = 10
 CUTS: Final = (10, 20, 50, 100)
 COVERAGE: Final = "coverage"
 METRICS: Final[dict[Job, tuple[str, ...]]] = {
-    "complete": ("fitb", "fitb_matched", "recall@10", "recall@10_cold", COVERAGE),
+    "complete": ("fitb", "fitb_matched", "recall@10", "recall@10_cold", "fitb_matched_cold", COVERAGE),
     "rank": (
         "auc",
         "auc_cold",
@@ -86,7 +86,7 @@ def _mark_blank(answerer: Answerer, exam: Exam, place: int, model: str | None) -
         "recall@10": blank.answer in page,
     }
     if exam.is_cold("complete", blank.answer):
-        marks["recall@10_cold"] = marks["recall@10"]
+        marks |= {f"{metric}_cold": marks[metric] for metric in ("recall@10", "fitb_matched")}
     return marks, page
 
 

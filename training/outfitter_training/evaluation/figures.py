@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import bdtr, stdtrit
 
 _Z: Final = 1.959964
 
@@ -31,3 +31,9 @@ def mean_of(marks: Sequence[float]) -> Figure:
     else:
         centre, reach = mean, float(stdtrit(count - 1, 0.975) * values.std(ddof=1)) / math.sqrt(count)
     return Figure(mean, min(max(centre - reach, 0), mean), max(min(centre + reach, 1), mean), count)
+
+
+def is_clearly_above(marks: Sequence[float], others: Sequence[float]) -> bool:
+    """Whether a model wins more of the same questions than another does, beyond chance: a two-sided sign test at 5%."""
+    wins, losses = int(np.greater(marks, others).sum()), int(np.less(marks, others).sum())
+    return wins > losses and bool(bdtr(losses, wins + losses, 0.5) < 0.025)

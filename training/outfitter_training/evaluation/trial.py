@@ -35,7 +35,11 @@ class Evaluation:
 
     @property
     def notes(self) -> list[str]:
-        return [*self.exam.notes, *(f"{name} was skipped: {why}." for (_, name), why in self.skipped.items())]
+        return [
+            *self.exam.notes,
+            *(f"Left out: {count:,} {what}." for what, count in self.exam.evidence.left_out.items()),
+            *(f"{name} was skipped: {why}." for (_, name), why in self.skipped.items()),
+        ]
 
 
 def prepare(shop: Shop, seed: int = 0, most: int = MOST_QUESTIONS, *, use_test: bool = True) -> Exam:
