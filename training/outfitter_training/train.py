@@ -1,6 +1,6 @@
 """From a shop to a version in the store."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from outfitter import columns as c
 from outfitter.errors import MissingDataError, OutfitterError
 from outfitter.models.base import Job
-from outfitter.store import Manifest, ModelEntry, Store, Version
+from outfitter.store import Manifest, ModelEntry, Store, Stored, Version
 from outfitter_training.evidence import Evidence
 from outfitter_training.facts import shared_parts
 from outfitter_training.models import STANDARD, TRAINERS, trainer
@@ -47,10 +47,11 @@ def train(
     models: Collection[str] = (),
     standard: Collection[str] = STANDARD,
     jobs: Collection[Job] = ("complete", "rank"),
+    parts: Mapping[str, dict[str, Stored]] | None = None,
 ) -> Outcome:
     """Adds a version with the `standard` models that the data allows and all of `models`. It is not made current.
 
-    A job that is not in `jobs` gets `popular` alone.
+    A job that is not in `jobs` gets `popular` alone. `parts` are stored as they are.
     """
     check_names(models)
     evidence = Evidence(shop)
@@ -64,7 +65,7 @@ def train(
         if name in TRAINERS[job] and (job in jobs or name == "popular")
     ]
     with store.draft() as draft, threadpool_limits(run.threads):
-        for part, contents in shared_parts(evidence).items():
+        for part, contents in {**shared_parts(evidence), **(parts or {})}.items():
             draft.write(part, contents)
         for job, name in run.track(plan, "Training", len(plan)):
             try:
