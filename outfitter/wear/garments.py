@@ -28,7 +28,7 @@ ENGLISH: Final = {
         "": "full-body garment-set co-ord outfit-set",
         "dress": "dress gown sundress shirtdress minidress kaftan caftan pinafore kleid kleider jurk jurken klanning",
         "jumpsuit": "jumpsuit playsuit romper dungaree overall coverall boilersuit boiler-suit catsuit snowsuit",
-        "suit": "tracksuit track-suit tuxedo pantsuit anzug anzuge",
+        "suit": "tracksuit track-suit tuxedo pantsuit pant-suit trouser-suit skirt-suit anzug anzuge",
     },
     "outer": {
         "": "outer outerwear outer-wear",
@@ -43,7 +43,7 @@ ENGLISH: Final = {
         "": "shoe footwear schuh schuhe schoen schoenen skor",
         "boots": "boot bootie wellington wellies stiefel stiefelette stiefeletten laarzen",
         "sandals": "sandal flip-flop espadrille slides sliders sandale sandalen",
-        "trainers": "trainer sneaker plimsoll running-shoe high-tops hi-tops low-tops",
+        "trainers": "trainer sneaker plimsoll running-shoe high-top hi-top low-top",
         "heels": "heels pump stiletto court-shoe slingback wedges",
         "flats": "flats ballerina ballet-flat ballet-pump flat-shoe mary-janes",
         "loafers": "loafer moccasin brogue oxfords derbies slip-ons",
@@ -75,19 +75,21 @@ ENGLISH: Final = {
         "hair accessory": "headband hairband hairclip scrunchie barrette alice-band hair-band hair-clip hair-tie "
         "hair-string hair-claw hair-slide hair-accessory",
         "wallet": "wallet card-holder cardholder card-case coin-purse money-clip geldborse",
-        "keyring": "keyring key-ring keychain key-chain",
+        "keyring": "keyring key-ring keychain key-chain bag-charm",
         "umbrella": "umbrella",
     },
     "underwear": {
         "": "underwear lingerie intimate undergarment shapewear undershirt underdress base-layer long-johns hosiery "
-        "nipple-cover garter garter-belt suspender-belt unterwasche unterhemd ondergoed",
+        "bodystocking nipple-cover garter garter-belt suspender-belt unterwasche unterhemd ondergoed",
         "bra": "bra bralette bh",
         "briefs": "brief knicker panty pantie boxer boxer-short underpant thong g-string boy-short boyshort "
         "unterhose unterhosen onderbroek",
         "socks": "sock leg-warmer socke socken sokken strumpor strumpfe",
         "tights": "tights stocking pantyhose panty-hose strumpfhose strumpfhosen",
-        "nightwear": "nightwear sleepwear sleep pyjama pajama pj nightgown night-gown nightdress night-dress nightie "
+        "hosiery": "denier " + " ".join(f"{thickness}-den" for thickness in range(10, 205, 5)),
+        "nightwear": "nightwear sleepwear pyjama pajama pj nightgown night-gown nightdress night-dress nightie "
         "nightshirt sleepshirt bathrobe bath-robe dressing-gown silk-robe satin-robe waffle-robe kimono-robe "
+        "sleep-&-lounge sleep-set sleep-shirt sleep-top sleep-bottom sleep-short sleep-pant blanket-sleeper sleepsuit "
         "schlafanzug nachthemd nachtwasche bademantel badjas",
         "swimwear": "swimwear swim swimming swimsuit bathing-suit bikini tankini board-short boardshort rash-guard "
         "badeanzug badehose bademode badpak zwembroek",
@@ -163,7 +165,7 @@ ROMANCE: Final = {
         "nightwear": "pijama pigiama peignoir robe-de-chambre chemise-de-nuit camison",
         "swimwear": "maillot-de-bain maillots-de-bain short-de-bain banador costume-da-bagno",
     },
-    "none": {"": "bougie vela candela carte-cadeau tarjeta-regalo"},
+    "none": {"": "bougie velas vela-aromatica candele candela-profumata carte-cadeau tarjeta-regalo"},
 }
 
 _CLOTHES: Final = "top bottom one-piece outer underwear"
@@ -174,6 +176,8 @@ VAGUE: Final = (
     ("accessory accesories accessoire accesorio accessori", "", "accessory", "bag shoes underwear none"),
     ("knitwear knits", "knit", "top", "one-piece outer bottom accessory"),
     ("turtleneck rollneck crewneck pull", "knit", "top", "one-piece"),
+    ("jersey", "", "top", _CLOTHES),
+    ("wedge heel", "heels", "shoes", ""),
     ("vest", "", "top", "outer underwear"),
     ("gilet", "gilet", "outer", "top"),
     ("cape", "cape", "outer", "top one-piece"),
@@ -188,6 +192,7 @@ VAGUE: Final = (
     ("chino-short denim-short cargo-short jean-short", "shorts", "bottom", ""),
     ("tie", "tie", "accessory", "top bottom one-piece outer"),
     ("purse pouch", "", "bag", "accessory none"),
+    ("pull-on throw-on", "", "", _CLOTHES + " shoes"),
     ("luggage", "", "", "bag none accessory"),
     ("trunks", "briefs", "underwear", "none"),
     ("sarong", "swimwear", "underwear", "bottom accessory"),
@@ -207,5 +212,5 @@ DESCRIBING: Final = (
     "length dye dyed handle quality rated seller sellers picks spun loops hem lining pocket stitch toe shop"
 )
 # What follows one of these is not the thing itself: "dress with belt".
-ASIDES: Final = "with w in for by featuring pair wear mit fur avec pour con para com met"
+ASIDES: Final = "with w in for by featuring pair wear mit fur avec pour con para com met en de di em"
 JOINS: Final = "and or und et y"

@@ -82,7 +82,7 @@ def for_children(catalog: pl.DataFrame, sources: Sources) -> pl.Series:
     return first_answer(catalog, _readers(sources, _age)).eq_missing("child")
 
 
-def _inferred(catalog: pl.DataFrame, sources: Sources) -> pl.Series:
+def _inferred(catalog: pl.DataFrame, sources: Sources, children: pl.Series) -> pl.Series:
     readers = _readers(sources, _gender)
     readers += [
         (name, lambda text: _gender(frozenset(_IN_TITLES.meanings(text[:60])))) for name in sources.descriptions
@@ -95,7 +95,7 @@ def _inferred(catalog: pl.DataFrame, sources: Sources) -> pl.Series:
     for name, read in readers:
         # Where a column sets menswear apart by name, another of its values that is full of dresses is womenswear.
         if name in sources.categories and found.has_nulls():
-            values = column(catalog, name)
+            values = column(catalog, name).set(children, None)
             by_gender = "male" in read_distinct(values.unique(), read)
             found = spread(found, values, at_least=10, known_share=0.25 if by_gender else 0.9, agreeing=0.99)
     return found
@@ -112,8 +112,9 @@ def genders(catalog: pl.DataFrame, sources: Sources, spellings: Iterable[str]) -
         who = _in_gender_column(spelling)
         for age in [_age(who)] if _age(who) else ["adult", "child"]:
             spelt.setdefault(f"{_gender(who)} {age}", spelling)
-    found = _inferred(catalog, sources)
+    children = for_children(catalog, sources)
+    found = _inferred(catalog, sources, children)
     if spelt:
-        ages = for_children(catalog, sources).replace_strict({True: " child", False: " adult"})
+        ages = children.replace_strict({True: " child", False: " adult"})
         found = (found + ages).replace_strict(spelt, default=None, return_dtype=pl.String).fill_null(found)
     return given.fill_null(found)

@@ -35,7 +35,8 @@ def kinds(catalog: pl.DataFrame) -> NDArray[np.uint8]:
     """Each item of a filled catalog as `slot * 6 + gender * 2 + is for children`."""
     slot = _places(catalog[c.SLOT], c.SLOTS, UNKNOWN_SLOT)
     gender = _places(stated_genders(catalog), c.GENDERS, c.GENDERS.index("unisex"))
-    return (slot * 6 + gender * 2 + for_children(catalog, Sources.of(catalog)).to_numpy()).astype(np.uint8)
+    child = for_children(catalog, Sources.of(catalog)).to_numpy()
+    return np.asarray(slot * 6 + gender * 2 + child, np.uint8)
 
 
 def _places(values: pl.Series, among: tuple[str, ...], unknown: int) -> NDArray[np.uint8]:

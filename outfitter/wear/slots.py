@@ -27,13 +27,14 @@ class _Name(NamedTuple):
 
 
 NOTHING: Final = Reading(frozenset(c.SLOTS))
-# "Tops" under "Swimwear" are not tops.
+# "Tops" under "Swimwear" are not tops, nor "40 denier" leggings a bottom.
 _COVERED: Final = frozenset({"top", "bottom", "one-piece"})
-_COVERING: Final = frozenset({"swimwear", "nightwear"})
+_COVERING: Final = frozenset({"swimwear", "nightwear", "hosiery"})
+_DRESS: Final = Reading(frozenset({"one-piece", "bottom", "shoes", "underwear"}), "one-piece", "dress")
 
 
 def _names() -> dict[str, _Name]:
-    names = {}
+    names: dict[str, _Name] = {}
     for listed, piece, slot, others in garments.VAGUE:
         reading = Reading(frozenset(f"{slot} {others}".split()), slot or None, piece or None)
         names |= dict.fromkeys(phrases(listed), _Name(reading, vague=True))
@@ -64,14 +65,16 @@ _LEVELS: Final = re.compile(r"[>\u203a\u00bb]")
 
 
 def _split_compound(word: str) -> str:
-    return word if word in _NAMES else next(head for head in _HEADS if word.endswith(head))
+    """The head of a German or Dutch compound. Too short a start is chance, as in "those"."""
+    head = next(head for head in _HEADS if word.endswith(head))
+    return head if word not in _NAMES and len(word) > len(head) + 2 else word
 
 
 def _head(names: list[_Name]) -> Reading:
     """The garment that a run of names is: the last in English, the first in French."""
     firm = [name for name in names if not name.vague]
     head = (firm[0] if firm[0].leads else firm[-1]).reading if firm else names[-1].reading
-    if head.slot in _COVERED:
+    if head.slot in _COVERED or head.piece == "tights":
         for name in firm:
             # A "bikini top" is underwear, but a "sock boot" and a "bra top" are not.
             if name.reading.slot == "underwear" and name.reading.piece in (None, *_COVERING):
@@ -108,7 +111,19 @@ def read_description(text: str) -> Reading:
 
 def read_category(text: str) -> Reading:
     """A name, or a path such as "Women > Swimwear > Tops", which is read from its end."""
-    return reduce(_narrow, map(read_name, reversed(_LEVELS.split(text))))
+    levels = _LEVELS.split(text)
+    if len(levels) == 1:
+        return read_name(text)
+    readings = [_read_label(level) for level in reversed(levels)]
+    whole = reduce(_narrow, readings)
+    if whole.slot in _COVERED:
+        return next((reading for reading in readings if reading.slots == {"underwear"}), whole)
+    return whole
+
+
+def _read_label(text: str) -> Reading:
+    """One of several labels. "Dress" beside "Shoes" or "Pants" only says that they are smart."""
+    return _DRESS if text.strip().lower() == "dress" else read_category(text)
 
 
 def _narrow(known: Reading, more: Reading) -> Reading:
@@ -125,7 +140,8 @@ def _narrow(known: Reading, more: Reading) -> Reading:
 
 def _vote(readings: frozenset[Reading]) -> Reading:
     """Tags come in no order, so the slot that more of them allow than any other wins."""
-    named = {reading.slot for reading in readings if reading.slot}
+    firm = {reading.slot for reading in readings if reading.slot and len(reading.slots) == 1}
+    named = firm | {reading.slot for reading in readings if reading.slot and reading.slots.isdisjoint(firm)}
     if "underwear" in named and any(reading.piece in _COVERING for reading in readings):
         named -= _COVERED
     support = {slot: sum(slot in reading.slots for reading in readings) for slot in named}
@@ -137,7 +153,7 @@ def _vote(readings: frozenset[Reading]) -> Reading:
 
 
 def _readers(catalog: pl.DataFrame, sources: Sources) -> Iterator[tuple[str, Callable[[str], Reading]]]:
-    read_tag, vote = cache(read_category), cache(_vote)
+    read_tag, vote = cache(_read_label), cache(_vote)
 
     def read_list(text: str) -> Reading:
         return vote(frozenset(map(read_tag, text.split(NEXT))))
