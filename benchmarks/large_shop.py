@@ -60,7 +60,7 @@ class Items:
         reach[edges[wanted] == edges[wanted + 1]] = self.niches // 2
         first = wanted // reach * reach
         places = np.searchsorted(totals, rng.uniform(edges[first], edges[first + reach]), side="right") - 1
-        return order[np.minimum(places, len(order) - 1)]
+        return np.asarray(order.take(places, mode="clip"))
 
     def popular(self, count: int, rng: np.random.Generator) -> Numbers:
         return rng.choice(len(self.popularity), count, p=self.popularity / self.popularity.sum())
@@ -68,7 +68,7 @@ class Items:
 
 def _items(count: int, rng: np.random.Generator) -> Items:
     niches = 2 * _NICHES_PER_WORLD * max(1, round(count / _NICHE_SIZE / _NICHES_PER_WORLD / 2))
-    product = np.cumsum(rng.random(count) < 0.5)
+    product = np.cumsum(rng.random(count) < 0.5, dtype=np.int64)
     niche = rng.integers(niches, size=count + 1)[product]
     made = designs()
     for_each = [[n for n, design in enumerate(made) if {gender, "Unisex"} & set(design.genders)] for gender in _GENDERS]

@@ -14,7 +14,7 @@ COLOURS: Final = {
 # The colours of one look come from one scheme.
 SCHEMES: Final = (
     ("white", "navy", "sky blue", "indigo", "sand", "tan", "gold"),
-    ("white", "navy", "red", "mid blue", "cream", "gold"),
+    ("white", "navy", "red", "mid blue", "tan", "gold"),
     ("cream", "camel", "chocolate", "sand", "tan", "white", "indigo", "gold"),
     ("cream", "olive", "rust", "sand", "tan", "chocolate", "gold"),
     ("black", "white", "grey", "charcoal", "silver"),
@@ -25,15 +25,15 @@ SCHEMES: Final = (
 )
 
 _RANGES: Final = {
-    "light": ("white", "sand", "sky blue", "sage", "blush", "navy", "cream", "lilac"),
+    "light": ("white", "sand", "sky blue", "sage", "blush", "navy", "lilac"),
     "jersey": ("white", "black", "navy", "grey", "olive", "rust", "sage", "red", "mustard"),
     "wool": ("cream", "camel", "navy", "grey", "forest green", "burgundy", "rust", "mustard", "charcoal"),
-    "suiting": ("navy", "charcoal", "camel", "black", "cream", "chocolate"),
-    "twill": ("sand", "olive", "navy", "cream", "black", "rust"),
-    "silk": ("cream", "black", "blush", "forest green", "burgundy", "navy", "sage", "rust"),
+    "suiting": ("navy", "charcoal", "camel", "black", "chocolate", "forest green"),
+    "twill": ("sand", "olive", "navy", "black", "rust", "forest green"),
+    "silk": ("burgundy", "black", "blush", "forest green", "cream", "navy", "sage", "rust"),
     "summer": ("white", "sage", "red", "sky blue", "mustard", "blush", "rust", "navy"),
-    "denim": ("indigo", "mid blue", "black", "cream", "sky blue"),
-    "leather": ("tan", "black", "chocolate", "burgundy", "cream"),
+    "denim": ("indigo", "mid blue", "black", "sky blue"),
+    "leather": ("tan", "black", "chocolate", "burgundy"),
     "sneaker": ("white", "navy", "grey", "sand", "black", "sage"),
     "straw": ("sand", "cream", "camel"),
     "metal": ("gold", "silver"),

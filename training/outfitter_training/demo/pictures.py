@@ -25,6 +25,9 @@ def _pattern(name: str) -> Image.Image:
     if name == "striped":
         for y in range(0, side, 40):
             pen.rectangle((0, y, side, y + 12), 235)
+    elif name == "shirting":
+        for x in range(0, side, 20):
+            pen.rectangle((x, 0, x + 7, side), 215)
     elif name == "pinstriped":
         for x in range(0, side, 24):
             pen.rectangle((x, 0, x + 2, side), 150)
@@ -40,7 +43,7 @@ def _pattern(name: str) -> Image.Image:
         for x, y, radius in ((28, 26, 10), (88, 84, 10), (92, 22, 5), (30, 88, 5)):
             for turn in np.arange(5) * 2 * np.pi / 5 + x:
                 pen.circle((x + radius * np.cos(turn), y + radius * np.sin(turn)), radius * 0.56, 235)
-    return Image.fromarray(np.tile(tile.reduce(FINE), (SIZE[1] // _TILE, SIZE[0] // _TILE)))
+    return Image.fromarray(np.tile(np.asarray(tile.reduce(FINE)), (SIZE[1] // _TILE, SIZE[0] // _TILE)))
 
 
 def _second_colour(colour: str) -> str:
@@ -72,7 +75,9 @@ def write_pictures(items: dict[Path, Item]) -> NDArray[np.float32]:
             drawing = drawn(item.design.drawing)
             cloth = Image.new("RGB", SIZE, COLOURS[item.colour])
             if item.pattern != PLAIN:
-                where = ImageChops.multiply(pattern(item.pattern), drawing.patterned)
+                # Stripes run across jersey and down a woven shirt.
+                woven = item.pattern == "striped" and "shirt" in item.design.drawing
+                where = ImageChops.multiply(pattern("shirting" if woven else item.pattern), drawing.patterned)
                 cloth.paste(_second_colour(item.colour), mask=where)
             picture = drawing.dyed(cloth)
             picture.save(path, quality=88, method=0)

@@ -13,7 +13,7 @@ from outfitter_training.demo import wearers
 from outfitter_training.demo.pictures import write_pictures
 from outfitter_training.demo.stock import Item, make_items
 
-_PRODUCTS: Final = 160
+_PRODUCTS: Final = 170
 _LOOKS_PER_PRODUCT: Final = 1500 / _PRODUCTS
 
 

@@ -15,9 +15,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter
 SIZE: Final = (320, 400)
 # Pillow draws hard edges, so it draws this many times larger.
 FINE: Final = 3
-_T: Final = np.linspace(0, 1, 13)[1:, None]
+_T: Final = np.linspace(0, 1, 25)[1:, None]
 _BEZIER: Final = {
-    "L": np.hstack([1 - _T, _T]),
     "Q": np.hstack([(1 - _T) ** 2, 2 * _T * (1 - _T), _T**2]),
     "C": np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3]),
 }
@@ -40,7 +39,7 @@ class Ink(NamedTuple):
 
 CLOTH: Final = Ink(cloth=1, patterned=True)
 TRIM: Final = Ink(cloth=0.96)
-INSIDE: Final = Ink(cloth=0.68)
+INSIDE: Final = Ink((9, 6, 0), 0.7)
 SEAM: Final = Ink(cloth=0.72)
 FAINT: Final = Ink(cloth=0.85, patterned=True)
 PALE: Final = Ink((88, 88, 86), 0.65)
@@ -56,7 +55,7 @@ def trace(path: str) -> Points:
     points = np.empty((0, 2))
     for command, numbers in re.findall(r"([MLQCZ])([^MLQCZ]*)", path):
         given = points[:1] if command == "Z" else np.array(numbers.split(), float).reshape(-1, 2)
-        more = given if command == "M" else _BEZIER.get(command, _BEZIER["L"]) @ np.vstack([points[-1:], given])
+        more = _BEZIER[command] @ np.vstack([points[-1:], given]) if command in _BEZIER else given
         points = np.vstack([points, more])
     return points
 

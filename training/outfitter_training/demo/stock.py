@@ -47,16 +47,15 @@ def _lines() -> Iterator[tuple[Design, str, str, int]]:
     """Products without end, ordered so that even the first few dress both genders from head to foot."""
     lines = [(d, gender, pattern) for d in designs() for gender in d.genders for pattern in (PLAIN, *d.patterns)]
     taken: Counter[tuple[str, ...]] = Counter()
-    turns = []
+    turns = {}
+    # Categories take turns, plain before patterned, and within a turn so do slots.
     for design, gender, pattern in lines:
         taken[design.category, gender, pattern] += 1
-        turns.append(taken[design.category, gender, pattern] + 1.5 * (pattern != PLAIN))
-    spread = []
-    for turn, line in sorted(zip(turns, lines, strict=True), key=lambda pair: pair[0]):
-        taken[line[0].slot, line[1]] += 1
-        spread.append(((turn, taken[line[0].slot, line[1]]), line))
-    spread.sort(key=lambda pair: pair[0])
-    return ((*line, edition) for edition in count(1) for _, line in spread)
+        taken[design.slot, gender] += 1
+        turn = taken[design.category, gender, pattern] + 1.5 * (pattern != PLAIN)
+        turns[design, gender, pattern] = turn, taken[design.slot, gender]
+    lines.sort(key=turns.__getitem__)
+    return ((*line, edition) for edition in count(1) for line in lines)
 
 
 def make_items(products: int, rng: Random) -> list[Item]:

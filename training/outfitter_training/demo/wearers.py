@@ -1,5 +1,6 @@
 """The demo shop's stylists and shoppers, who put looks together by gender, style, season and colour scheme."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
@@ -11,6 +12,7 @@ from outfitter_training.demo.designs import SCHEMES
 from outfitter_training.demo.stock import PLAIN, Item
 
 _OPENING_DAY: Final = datetime(2025, 1, 1, tzinfo=UTC)
+_CLOTHES: Final = ("top", "bottom", "one-piece", "outer")
 
 
 class Taste(NamedTuple):
@@ -47,7 +49,11 @@ class Stylist:
                 and (item.pattern == PLAIN or not plain)
             ]
             rail = [item for item in rail if item.colour in taste.scheme] or rail
-            weights = (item.appeal * (2 if item.design.styles[0] == taste.style else 1) for item in rail)
+            # Each colour of the scheme has the same chance, however many pieces come in it.
+            colours = Counter(item.colour for item in rail)
+            weights = (
+                item.appeal * (2 if item.design.styles[0] == taste.style else 1) / colours[item.colour] for item in rail
+            )
             self._rails[taste, slot, plain] = rail, list(accumulate(weights))
         rail, totals = self._rails[taste, slot, plain]
         return self._rng.choices(rail, cum_weights=totals) if rail else []
@@ -63,7 +69,12 @@ class Stylist:
             "accessory": 0.75,
         }
         for slot in slots + [slot for slot, share in extras.items() if chance() < share]:
-            look += self.pick(taste, slot, plain=any(item.pattern != PLAIN for item in look))
+            worn = [item.colour for item in look if item.design.slot in _CLOTHES and slot in _CLOTHES]
+            for _ in range(3):  # Tries not to repeat a colour among the clothes.
+                piece = self.pick(taste, slot, plain=any(item.pattern != PLAIN for item in look))
+                if not piece or piece[0].colour not in worn:
+                    break
+            look += piece
         return look
 
 

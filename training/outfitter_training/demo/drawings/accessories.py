@@ -3,8 +3,21 @@
 import numpy as np
 
 from outfitter_training.demo.sketch import (
-    BRASS, CLOTH, FAINT, INSIDE, IVORY, PALE, SEAM, SOLE, TRIM, Ink, Sketch, along, oval, whole,
-)  # fmt: skip
+    BRASS,
+    CLOTH,
+    FAINT,
+    INSIDE,
+    IVORY,
+    PALE,
+    SEAM,
+    SOLE,
+    TRIM,
+    Ink,
+    Sketch,
+    along,
+    oval,
+    whole,
+)
 
 
 def beanie(s: Sketch) -> None:
@@ -41,12 +54,13 @@ def cap(s: Sketch) -> None:
 
 
 def scarf(s: Sketch) -> None:
-    s.panel(whole("M0 44 Q50 44 62 70 L40 100 L0 84"), CLOTH.times(0.78))
+    s.panel(whole("M0 44 Q50 44 62 70 L50 110 L0 110"), CLOTH.times(0.78))
     for left, end in ((4, 312), (-62, 342)):
         for x, y in along(f"M{left + 2} {end} L{left + 58} {end}", 12):
             s.strap(f"M{x} {y - 2} Q{x + 2} {y + 10} {x - 1} {y + 22}", TRIM, 2.8)
         s.panel(
-            f"M{left + 10} 120 L{left + 50} 120 Q{left + 60} 220 {left + 60} {end} L{left} {end} Q{left} 220 {left + 10} 120 Z"
+            f"M{left + 10} 120 L{left + 50} 120 Q{left + 60} 220 {left + 60} {end} "
+            f"L{left} {end} Q{left} 220 {left + 10} 120 Z"
         )
         s.fold(f"M{left + 30} 150 Q{left + 24} 230 {left + 30} {end}", 9)
     s.panel(whole("M0 102 C30 102 50 84 50 56 C80 66 82 108 62 132 Q40 160 0 160"))

@@ -2,8 +2,21 @@
 
 from outfitter_training.demo.drawings import parts
 from outfitter_training.demo.sketch import (
-    BRASS, CLOTH, FAINT, HORN, INSIDE, IVORY, PALE, SEAM, THREAD, TRIM, Ink, Sketch, along, whole,
-)  # fmt: skip
+    BRASS,
+    CLOTH,
+    FAINT,
+    HORN,
+    INSIDE,
+    IVORY,
+    PALE,
+    SEAM,
+    THREAD,
+    TRIM,
+    Ink,
+    Sketch,
+    along,
+    whole,
+)
 
 _STRAIGHT = "C68 190 68 280 67 368 L21 370 Q12 250 0 146"
 _TAPERED = "C68 190 64 280 59 366 L24 368 Q14 250 0 146"

@@ -43,7 +43,7 @@ def shirt_dress(s: Sketch) -> None:
 
 def slip_dress(s: Sketch) -> None:
     s.strap("M27 78 Q30 50 29 26 Q24 54 20 90", TRIM, 2.4, both=True)
-    s.panel(whole("M0 92 Q26 90 42 96 L38 120 L0 120"), INSIDE)
+    s.panel(whole("M0 92 Q20 92 36 96 L38 120 L0 120"), INSIDE)
     s.panel(whole("M0 108 Q18 94 27 72 Q34 94 46 102 C44 130 36 146 38 166 C52 210 54 280 74 366 Q38 380 0 377"))
     s.line("M0 126 Q22 134 42 122", both=True)
     s.fold("M30 170 Q20 270 42 374", 9)

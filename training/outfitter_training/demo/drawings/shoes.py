@@ -4,8 +4,20 @@ from collections.abc import Callable
 from functools import wraps
 
 from outfitter_training.demo.sketch import (
-    BRASS, CLOTH, HIDE, INSIDE, IVORY, PALE, SEAM, SOLE, TRIM, Ink, Sketch, along, oval,
-)  # fmt: skip
+    BRASS,
+    CLOTH,
+    HIDE,
+    INSIDE,
+    IVORY,
+    PALE,
+    SEAM,
+    SOLE,
+    TRIM,
+    Ink,
+    Sketch,
+    along,
+    oval,
+)
 
 _Drawing = Callable[[Sketch], None]
 _LINING = Ink((222, 196, 160))
@@ -61,7 +73,8 @@ def trainers(s: Sketch) -> None:
 @_stacked
 def runners(s: Sketch) -> None:
     _trainer(s, _GUM)
-    s.panel("M-80 214 Q-30 204 30 214 L44 228 Q-20 216 -76 228 Z", IVORY)
+    s.panel("M-52 196 L-38 194 L-56 236 L-70 236 Z", IVORY)
+    s.panel("M-26 198 L-13 203 L-28 238 L-43 237 Z", IVORY)
     s.strap("M-126 234 Q0 242 128 233", IVORY, 6)
 
 
@@ -136,13 +149,19 @@ def pumps(s: Sketch) -> None:
     s.fold("M-104 144 Q-100 168 -70 178", 8, 20)
 
 
-_FOOT = "M-12 62 C24 60 46 110 44 166 C42 220 32 250 32 296 C32 346 -30 346 -30 296 C-28 250 -24 230 -36 180 C-48 130 -42 64 -12 62 Z"
+_FOOT = (
+    "M-12 62 C24 60 46 110 44 166 C42 220 32 250 32 296 C32 346 -30 346 -30 296 "
+    "C-28 250 -24 230 -36 180 C-48 130 -42 64 -12 62 Z"
+)
 
 
 @_from_above
 def ballet_flats(s: Sketch) -> None:
     s.panel(_FOOT)
-    opening = "M0 132 C34 132 35 170 32 200 C28 240 25 260 25 296 C24 334 -22 334 -23 296 C-22 250 -16 230 -26 186 C-32 156 -28 132 0 132 Z"
+    opening = (
+        "M0 132 C34 132 35 170 32 200 C28 240 25 260 25 296 C24 334 -22 334 -23 296 "
+        "C-22 250 -16 230 -26 186 C-32 156 -28 132 0 132 Z"
+    )
     s.panel(opening, _LINING, raised=False)
     s.fold("M26 150 Q22 230 18 316", 10, -30)
     s.line(opening, SEAM, 2.6)

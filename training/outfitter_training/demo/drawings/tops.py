@@ -76,7 +76,7 @@ def blouse(s: Sketch) -> None:
 
 def cami(s: Sketch) -> None:
     s.strap("M42 140 Q46 100 44 70 Q38 100 32 152", TRIM, 3, both=True)
-    s.panel(whole("M0 156 Q40 154 64 160 L60 200 L0 200"), INSIDE)
+    s.panel(whole("M0 156 Q30 156 54 160 L60 200 L0 200"), INSIDE)
     s.panel(whole("M0 176 Q26 158 42 130 Q50 158 68 168 C62 220 72 270 80 318 Q40 332 0 332"))
     s.stitch("M0 182 Q27 165 41 140 Q50 163 67 174", both=True)
     s.fold("M48 190 Q38 260 50 326", 10, both=True)
