@@ -26,6 +26,11 @@ TRAINERS: Final[dict[Job, dict[str, str]]] = {
         "h-vbpr": "ranking.minimax:h_vbpr",
         "vmmr": "ranking.minimax:vmmr",
         "h-vmmr": "ranking.minimax:h_vmmr",
+        "dvbpr": "ranking.cnn:dvbpr",
+        "dvmmr": "ranking.cnn:dvmmr",
+        "wr-mf": "ranking.wr_mf:wr_mf",
+        "apr": "ranking.adversarial:apr",
+        "irgan": "ranking.adversarial:irgan",
     },
 }
 

@@ -11,14 +11,13 @@ import numpy as np
 
 from outfitter_training.photos.cache import Cache, digest, open_cache
 from outfitter_training.photos.encoder import DEFAULT_ENCODER, Encoder, require_extra
-from outfitter_training.photos.files import Problem, images, in_batches, is_url, read_file
+from outfitter_training.photos.files import AT_A_TIME, Problem, in_batches, is_url, items_by_image, read_file
 from outfitter_training.run import Run
 from outfitter_training.shop import Shop
 
 if TYPE_CHECKING:
     from outfitter_training.photos.fetching import Fetcher
 
-AT_A_TIME: Final = 6
 _DIGEST_SIZE: Final = 32
 
 
@@ -40,11 +39,7 @@ class _Photo:
 
 def encode_photos(shop: Shop, cache: Path | None, run: Run, encoder: str = DEFAULT_ENCODER) -> EncodedShop:
     """The shop with `vectors`, or with none if no photo could be used. The others are counted in `left_out`."""
-    named = images(shop.catalog)
-    items_of: dict[str, list[int]] = {}
-    for item, image in enumerate(named):
-        if image is not None:
-            items_of.setdefault(image, []).append(item)
+    items_of = items_by_image(shop.catalog)
     vectors, left_out = None, Counter(shop.left_out)
     is_new: dict[bytes, bool] = {}
     for image, found in _vectors(list(items_of), shop.folder, cache, run, encoder):
@@ -54,7 +49,7 @@ def encode_photos(shop: Shop, cache: Path | None, run: Run, encoder: str = DEFAU
         photo, stored = found
         vector = np.frombuffer(stored, "<f4")
         if vectors is None:
-            vectors = np.zeros((len(named), len(vector)), np.float32)
+            vectors = np.zeros((shop.catalog.height, len(vector)), np.float32)
         vectors[items_of[image]] = vector
         is_new[photo.digest] = is_new.get(photo.digest, False) or photo.content is not None
     tables = {part.name: getattr(shop, part.name) for part in fields(Shop)} | {"vectors": vectors, "left_out": left_out}

@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 MOST_BYTES: Final = 20_000_000
 BATCH: Final = 32
+# How many photos are read or fetched at once.
+AT_A_TIME: Final = 6
 
 
 class Problem(StrEnum):
@@ -27,11 +29,13 @@ class Problem(StrEnum):
     NOT_FETCHED = "photos that could not be fetched"
 
 
-def images(catalog: pl.DataFrame) -> list[str | None]:
-    """Each item's path or URL."""
-    if c.IMAGE not in catalog.columns:
-        return [None] * catalog.height
-    return [(image or "").strip() or None for image in catalog[c.IMAGE]]
+def items_by_image(catalog: pl.DataFrame) -> dict[str, list[int]]:
+    """The items that show each path or URL."""
+    items_of: dict[str, list[int]] = {}
+    for item, cell in enumerate(catalog[c.IMAGE] if c.IMAGE in catalog.columns else ()):
+        if image := (cell or "").strip():
+            items_of.setdefault(image, []).append(item)
+    return items_of
 
 
 def is_url(image: str) -> bool:

@@ -11,7 +11,7 @@ from PIL import Image
 
 from outfitter.store import Stored
 from outfitter_training.photos.cache import digest, open_cache
-from outfitter_training.photos.files import Problem, images, in_batches, is_url, read_file
+from outfitter_training.photos.files import Problem, in_batches, is_url, items_by_image, read_file
 from outfitter_training.photos.pictures import decoded
 from outfitter_training.run import Run
 from outfitter_training.shop import Shop
@@ -25,9 +25,9 @@ def thumbnails(shop: Shop, run: Run, cache: Path | None = None) -> tuple[dict[st
 
     The counts have the phrases that `encode_photos` gives the same files: join them with `|`, not `+`.
     """
-    named = images(shop.catalog)
-    files = list(dict.fromkeys(image for image in named if image is not None and not is_url(image)))
-    made: dict[str | None, bytes | Problem] = {}
+    items_of = items_by_image(shop.catalog)
+    files = [image for image in items_of if not is_url(image)]
+    pictures, skipped = [b""] * shop.catalog.height, Counter[str]()
     with open_cache(cache) as kept:
 
         def make(image: str) -> tuple[bytes | Problem, dict[bytes, bytes]]:
@@ -44,14 +44,17 @@ def thumbnails(shop: Shop, run: Run, cache: Path | None = None) -> tuple[dict[st
         with closing(in_batches(make, files, run.threads, run, "Making thumbnails")) as batches:
             for batch in batches:
                 kept.put({key: value for _, new in batch.values() for key, value in new.items()})
-                made.update((image, small) for image, (small, _) in batch.items())
-    found = [made.get(image, b"") for image in named]
-    pictures = [b"" if isinstance(small, Problem) else small for small in found]
+                for image, (small, _) in batch.items():
+                    for item in items_of[image]:
+                        if isinstance(small, Problem):
+                            skipped[small.value] += 1
+                        else:
+                            pictures[item] = small
     arrays: dict[str, Stored] = {
         "bytes": np.frombuffer(b"".join(pictures), np.uint8),
         "starts": np.cumsum([0, *map(len, pictures)], dtype=np.int64),
     }
-    return arrays, Counter(small.value for small in found if isinstance(small, Problem))
+    return arrays, skipped
 
 
 def _shrunk(photo: bytes) -> bytes | Problem:

@@ -23,6 +23,11 @@ _GROUPS: Final = 16
 _NEGATIVES: Final = 400
 
 
+def need_shoppers(evidence: Evidence) -> None:
+    if not len(evidence.histories.items):
+        raise MissingDataError("this model learns from shoppers, and the shop has no `interactions` file")
+
+
 class Learner(Protocol):
     def epoch(self, histories: Rows) -> None: ...
 
@@ -41,9 +46,8 @@ class Validation:
 
     @classmethod
     def split(cls, evidence: Evidence, run: Run) -> Self:
+        need_shoppers(evidence)
         histories, random = evidence.histories, run.random("validation")
-        if not len(histories.items):
-            raise MissingDataError("this model learns from shoppers, and the shop has no `interactions` file")
         able = np.flatnonzero(histories.sizes >= 3)
         shoppers = random.permutation(able)[: min(MOST_VALIDATED, len(able) // 4)]
         entries = histories.starts[shoppers] + random.integers(histories.sizes[shoppers])

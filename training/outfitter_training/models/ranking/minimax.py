@@ -1,11 +1,14 @@
 """H-VMMR and the seven models that are left when its switches are turned off."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Final
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
 
 from outfitter.arrays import Floats, Rows
 from outfitter.errors import MissingDataError
@@ -20,22 +23,18 @@ from outfitter_training.models.ranking.settings import Settings
 from outfitter_training.models.ranking.tensors import gather
 from outfitter_training.run import Run
 
-# A large shop gets fewer epochs, so that training sees about this many tuples.
-MOST_TUPLES: Final = 12_000_000
-FEWEST_EPOCHS: Final = 4
+FEWEST_EPOCHS: Final = 5
 LARGEST_BATCH: Final = 2_048
 # Two items drawn at random are this far apart on average, given how `principal_features` scales them.
 IDEAL_DISTANCE: Final = 2.0
 
 
 class Minimax:
-    """Learns a `Network` from the paper's tuples, layer by layer."""
+    """Learns a `Network` from the paper's tuples, layer by layer. Its rivals each replace a method or two."""
 
     def __init__(self, evidence: Evidence, training: Rows, settings: Settings, run: Run, device: torch.device) -> None:
         self.settings, self.item_count, self.random = settings, evidence.item_count, run.random("ranking")
-        features = None
-        if settings.visual and evidence.vectors is not None:
-            features = relations.principal_features(evidence.vectors, settings.components, self.random)
+        features = self.fixed_features(evidence) if settings.visual else None
         self.related = self.co_purchased = None
         if settings.minimax or settings.depth > 1:
             self.co_purchased = relations.complements(evidence, training)
@@ -43,17 +42,24 @@ class Minimax:
                 self.related = Related(relations.substitutes(evidence, features, self.random), self.co_purchased)
         self.network = Network(len(training), self.item_count, features, settings, self.random, device)
 
+    def fixed_features(self, evidence: Evidence) -> Floats:
+        if evidence.vectors is None or not _has_looks(evidence):
+            raise MissingDataError("this model needs photos: an `image` column in the catalog, or `vectors.npz`")
+        return relations.principal_features(evidence.vectors, self.settings.components, self.random)
+
     def epoch(self, histories: Rows) -> None:
         sampler = Sampler(histories, self.item_count, self.related, self.random)
-        for roots in sampler.epoch(min(LARGEST_BATCH, max(256, len(histories.items) // 4))):
+        for roots in self.batches(sampler, histories):
             self._descend(sampler, roots, 1)
 
-    def vectors(self) -> tuple[Floats, Floats]:
-        return self.network.vectors()
+    def batches(self, sampler: Sampler, histories: Rows) -> Iterator[Tuples]:
+        return sampler.epoch(min(LARGEST_BATCH, max(256, len(histories.items) // 4)))
 
-    def loss(self, shoppers: torch.Tensor, items: torch.Tensor, layer: int) -> torch.Tensor:
-        features = self.network.features
-        looks = None if features is None else gather(features, items)
+    def looks(self, items: Tensor) -> Tensor | None:
+        return None if self.network.features is None else gather(self.network.features, items)
+
+    def loss(self, shoppers: Tensor, items: Tensor, layer: int) -> Tensor:
+        looks = self.looks(items)
         scores = self.network.affinities(shoppers, items, looks)
         # Below the first layer, i and j are both drawn by their sales, and would teach that sales count for nothing.
         if layer == 1:
@@ -62,33 +68,39 @@ class Minimax:
             return losses.bpr(scores)
         if looks is None:
             return losses.minimax(scores, 1.0, self.settings.variance)
-        distance = torch.linalg.vector_norm(looks[0] - looks[1], dim=1) ** 2
+        distance = torch.linalg.vector_norm((looks[0] - looks[1]).detach(), dim=1) ** 2
         return losses.minimax(scores, losses.quality(distance, IDEAL_DISTANCE), self.settings.variance)
+
+    def step(self, scale: float) -> None:
+        self.network.step(scale)
+
+    def vectors(self) -> tuple[Floats, Floats]:
+        return self.network.vectors()
+
+    def tensor(self, values: NDArray[np.number]) -> Tensor:
+        return torch.from_numpy(np.ascontiguousarray(values)).to(self.network.device)
 
     def _descend(self, sampler: Sampler, tuples: Tuples, layer: int) -> None:
         if not len(tuples):
             return
-        shoppers, items, weights = (
-            torch.from_numpy(np.ascontiguousarray(part)).to(self.network.device)
-            for part in (tuples.shoppers, tuples.items, tuples.weights)
-        )
-        self.loss(shoppers, items, layer).backward(weights)
-        self.network.step(self.settings.attenuation ** (layer - 1))
+        self.loss(self.tensor(tuples.shoppers), self.tensor(tuples.items), layer).backward(self.tensor(tuples.weights))
+        self.step(self.settings.attenuation ** (layer - 1))
         if self.co_purchased is not None and layer < self.settings.depth:
             for _ in range(self.settings.width):
                 self._descend(sampler, sampler.children(tuples, self.co_purchased), layer + 1)
 
 
+def affordable_epochs(settings: Settings, histories: Rows) -> int:
+    per_epoch: int = len(histories.items) * sum(settings.width**layer for layer in range(settings.depth))
+    return min(settings.most_epochs, max(FEWEST_EPOCHS, settings.most_tuples // per_epoch))
+
+
 def train(settings: Settings, evidence: Evidence, run: Run, learner: type[Minimax] = Minimax) -> Fitted:
     validation = Validation.split(evidence, run)
-    if settings.visual and not _has_looks(evidence):
-        raise MissingDataError("this model needs photos: an `image` column in the catalog, or `vectors.npz`")
-    per_epoch = len(evidence.histories.items) * sum(settings.width**layer for layer in range(settings.depth))
-    epochs = min(settings.most_epochs, max(FEWEST_EPOCHS, MOST_TUPLES // per_epoch))
     # A batch is too small to share among threads.
     with torch_device(threads=1) as device:
         model = learner(evidence, validation.training, settings, run, device)
-        return fit(model, validation, evidence, run, epochs, asdict(settings))
+        return fit(model, validation, evidence, run, affordable_epochs(settings, evidence.histories), asdict(settings))
 
 
 def _has_looks(evidence: Evidence) -> bool:

@@ -26,3 +26,5 @@ class Settings:
     visual_l2: float = 0.02
     bias_l2: float = 0.001
     most_epochs: int = 120
+    # A large shop gets fewer epochs, so that training sees about this many tuples.
+    most_tuples: int = 12_000_000

@@ -25,8 +25,9 @@ class Table:
 
     def take(self, rows: Tensor) -> Tensor:
         """A copy of these rows, whose gradient the next `step` follows."""
-        taken = gather(self.values, rows).requires_grad_()
-        self._taken.append((rows.flatten(), taken))
+        taken = gather(self.values, rows)
+        if torch.is_grad_enabled():
+            self._taken.append((rows.flatten(), taken.requires_grad_()))
         return taken
 
     @torch.no_grad()
