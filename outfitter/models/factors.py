@@ -3,6 +3,7 @@
 from typing import Final
 
 import numpy as np
+from annoy import AnnoyIndex
 
 from outfitter.arrays import Floats, Ints
 from outfitter.eligible import Eligible
@@ -22,6 +23,11 @@ def pooling(weights: Floats, totals: Floats) -> Floats:
     return weights / (totals + np.float32(2))
 
 
+def search(index: AnnoyIndex, vector: Floats, depth: int) -> Ints:
+    """The index has one more dimension than the items, which evens out their lengths and counts for nothing."""
+    return np.array(index.get_nns_by_vector([*vector.tolist(), 0.0], RETRIEVED, depth), np.int32)
+
+
 class Factors(Scorer):
     def __init__(self, part: Part, facts: Facts) -> None:
         self._items: Floats = part.array("items")
@@ -29,10 +35,8 @@ class Factors(Scorer):
         # From a list's pooled item vectors to the vector that training would have given it.
         self._fold: Floats = part.array("fold")
         self._average: Floats = part.array("average")
-        # From that vector to its direction in the index.
-        self._probe: Floats = part.array("probe")
         self._search_depth = int(part.array("search_depth")[0])
-        self._index = part.index("index", self._probe.shape[1])
+        self._index = part.index("index", self._items.shape[1] + 1)
 
     def vector(self, query: Query) -> Floats:
         """The trained shopper's vector, moved by what they did since. Anyone else's is folded in from their items."""
@@ -56,8 +60,7 @@ class Factors(Scorer):
         return found, self._scores(vector, found)
 
     def _search(self, vector: Floats, eligible: Eligible) -> Ints | None:
-        direction = (vector @ self._probe).tolist()
-        found = np.array(self._index.get_nns_by_vector(direction, RETRIEVED, self._search_depth), np.int32)
+        found = search(self._index, vector, self._search_depth)
         found = found[eligible.admits(found)]
         return found if len(found) >= ENOUGH else None
 

@@ -21,7 +21,7 @@ from outfitter_training.models.ranking.settings import Settings
 from outfitter_training.run import Run
 
 # APR: the length of a perturbation, and the weight of the loss under it.
-EPSILON: Final = 0.1
+EPSILON: Final = 0.5
 ADVERSARY_WEIGHT: Final = 1.0
 # IRGAN: how many random items stand in for the catalog in the generator's softmax, and the generator's slower pace.
 POOL: Final = 128

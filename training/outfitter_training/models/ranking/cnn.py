@@ -86,8 +86,8 @@ class DeepVisual(Minimax):
 
 
 SETTINGS: Final = {
-    "dvbpr": Settings(visual=True, components=64, most_epochs=30),
-    "dvmmr": Settings(visual=True, minimax=True, components=64, most_epochs=30),
+    "dvbpr": Settings(visual=True, components=64, most_epochs=40),
+    "dvmmr": Settings(visual=True, minimax=True, components=64, most_epochs=40),
 }
 
 dvbpr = partial(train, SETTINGS["dvbpr"], learner=DeepVisual)

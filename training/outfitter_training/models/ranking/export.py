@@ -6,12 +6,16 @@ import numpy as np
 from annoy import AnnoyIndex
 
 from outfitter.arrays import Floats, Rows
-from outfitter.models.factors import pooling
+from outfitter.models.factors import RETRIEVED, pooling, search
 from outfitter.store import Stored
 from outfitter_training.evidence import as_matrix
+from outfitter_training.indexing import TREES, angular_index
 from outfitter_training.run import Run
 
-TREES: Final = 10
+RECALL: Final = 0.97
+# More than a page, since the best few are often what the shopper has bought.
+_BEST: Final = 20
+_QUERIES_TRIED: Final = 150
 
 
 def export_factors(items: Floats, queries: Floats, held: Rows, run: Run, *, shoppers: bool) -> dict[str, Stored]:
@@ -23,14 +27,13 @@ def export_factors(items: Floats, queries: Floats, held: Rows, run: Run, *, shop
     """
     items, queries = np.asarray(items, np.float32), np.asarray(queries, np.float32)
     fold, average = _fold_in(items, queries, held)
-    index, probe = _index(items, queries, run)
+    index = _index(items, run)
     return {
         "items": items,
         "shoppers": queries if shoppers else queries[:0],
         "fold": fold,
         "average": average,
-        "probe": probe,
-        "search_depth": np.array([3000]),
+        "search_depth": np.array([_search_depth(index, items, queries, run)]),
         "index": index,
     }
 
@@ -48,17 +51,28 @@ def _fold_in(items: Floats, queries: Floats, held: Rows) -> tuple[Floats, Floats
     return fold, average - centre @ fold
 
 
-def _index(items: Floats, queries: Floats, run: Run) -> tuple[AnnoyIndex, Floats]:
-    """An index whose nearest angles are the largest inner products, and the matrix that turns a query to face it."""
-    spread, axes = np.linalg.eigh((queries.T @ queries).astype(np.float64) / len(queries))
-    stretch = np.sqrt(spread + 1e-4 * spread.max() + 1e-12)
-    points = (items - items.mean(axis=0)) @ (axes * stretch).astype(np.float32)
+def _index(items: Floats, run: Run) -> AnnoyIndex:
+    """One more dimension gives all items one length. Then the nearest angles are the largest inner products."""
+    points = items - items.mean(axis=0)
     squares = np.vecdot(points, points)
-    points = np.column_stack([points, np.sqrt(squares.max() - squares)])
-    index = AnnoyIndex(points.shape[1], "angular")
-    index.set_seed(int(run.random("index").integers(1, 2**31)))
-    for item, point in enumerate(points):
-        index.add_item(item, point.tolist())
-    # Several threads would number the nodes in the order they finish, and searches would not repeat.
-    index.build(TREES, n_jobs=1)
-    return index, np.pad(axes / stretch, [(0, 0), (0, 1)]).astype(np.float32)
+    return angular_index(np.column_stack([points, np.sqrt(squares.max() - squares)]), run)
+
+
+def _search_depth(index: AnnoyIndex, items: Floats, queries: Floats, run: Run) -> int:
+    """How many nodes a search must visit to find `RECALL` of the best items, measured on some trained queries."""
+    sample = queries[run.random("search depth").permutation(len(queries))[:_QUERIES_TRIED]]
+    best = min(_BEST, len(items))
+    # Judged by score, so that any of several equal items will do.
+    lowest = np.concatenate(
+        [np.partition(block @ items.T, -best)[:, -best] - 1e-4 for block in np.array_split(sample, 10)]
+    )
+    depth = 5 * RETRIEVED
+    while depth < TREES * len(items):
+        found = sum(
+            min(best, int((items[search(index, vector, depth)] @ vector >= least).sum()))
+            for vector, least in zip(sample, lowest, strict=True)
+        )
+        if found >= RECALL * best * len(sample):
+            break
+        depth += depth // 2
+    return depth

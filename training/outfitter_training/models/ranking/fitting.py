@@ -23,11 +23,6 @@ _GROUPS: Final = 16
 _NEGATIVES: Final = 400
 
 
-def need_shoppers(evidence: Evidence) -> None:
-    if not len(evidence.histories.items):
-        raise MissingDataError("this model learns from shoppers, and the shop has no `interactions` file")
-
-
 class Learner(Protocol):
     def epoch(self, histories: Rows) -> None: ...
 
@@ -46,8 +41,9 @@ class Validation:
 
     @classmethod
     def split(cls, evidence: Evidence, run: Run) -> Self:
-        need_shoppers(evidence)
         histories, random = evidence.histories, run.random("validation")
+        if not len(histories.items):
+            raise MissingDataError("this model learns from shoppers, and the shop has no `interactions` file")
         able = np.flatnonzero(histories.sizes >= 3)
         shoppers = random.permutation(able)[: min(MOST_VALIDATED, len(able) // 4)]
         entries = histories.starts[shoppers] + random.integers(histories.sizes[shoppers])
@@ -55,6 +51,10 @@ class Validation:
         kept[entries] = False
         negatives = random.integers(evidence.item_count, size=(_GROUPS, _NEGATIVES))
         return cls(histories.where(kept), shoppers, histories.items[entries], negatives)
+
+    @property
+    def is_telling(self) -> bool:
+        return len(self.shoppers) >= FEWEST_TO_STOP_ON
 
     def auc(self, items: Floats, shoppers: Floats) -> float:
         balance = 0.0
@@ -72,7 +72,7 @@ def fit(
     patience = max(4, epochs // 10)
     for _ in run.track(range(epochs - CLOSING_EPOCHS), "Learning shoppers' tastes", epochs - CLOSING_EPOCHS):
         learner.epoch(validation.training)
-        if len(validation.shoppers) >= FEWEST_TO_STOP_ON:
+        if validation.is_telling:
             curve.append(round(validation.auc(*learner.vectors()), 4))
             if len(curve) > patience and max(curve[-patience:]) < max(curve[:-patience]) + LEAST_GAIN:
                 break

@@ -116,7 +116,7 @@ SETTINGS: Final = {
     "vbpr": Settings(visual=True),
     "h-vbpr": Settings(visual=True, depth=2, l2=0.04, most_epochs=60),
     "vmmr": Settings(visual=True, minimax=True),
-    "h-vmmr": Settings(visual=True, minimax=True, depth=2, most_epochs=60),
+    "h-vmmr": Settings(visual=True, minimax=True, depth=2, most_epochs=60, most_tuples=8_500_000),
 }
 
 bpr = partial(train, SETTINGS["bpr"])

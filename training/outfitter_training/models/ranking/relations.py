@@ -11,6 +11,8 @@ from outfitter_training.evidence import Evidence
 from outfitter_training.nearest import nearest
 
 LOOK_ALIKES: Final = 10
+# How many principal components settle which items look alike.
+COMPARED: Final = 64
 # Purchases this close in a history count as made together. All pairs would grow with the square of its length.
 WINDOW: Final = 8
 _SAMPLE: Final = 20_000
@@ -39,7 +41,7 @@ def complements(evidence: Evidence, histories: Rows) -> Rows:
 def substitutes(evidence: Evidence, features: Floats | None, random: np.random.Generator) -> Rows:
     """The shop's own links or, for an item with none, the items that equation 3 finds likeliest to be related."""
     linked = _linked(evidence, c.SUBSTITUTE_KINDS)
-    return linked if features is None else _or_else(linked, nearest(unit(features), LOOK_ALIKES, random))
+    return linked if features is None else _or_else(linked, nearest(unit(features[:, :COMPARED]), LOOK_ALIKES, random))
 
 
 def _linked(evidence: Evidence, kinds: tuple[str, ...]) -> Rows:
