@@ -7,6 +7,7 @@ from outfitter.models.base import Scorer
 
 # Imported on demand, so that a version pays only for the kernels it uses.
 _SCORERS: Final = {
+    "blend": "blend.scorer:Blend",
     "popular": "popular:Popular",
     "cooccurrence": "cooccurrence:Cooccurrence",
     "factors": "factors:Factors",

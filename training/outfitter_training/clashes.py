@@ -9,7 +9,6 @@ from scipy.sparse import csr_array
 from outfitter import columns as c
 from outfitter import wear
 from outfitter.arrays import Mask, Rows
-from outfitter.store import Stored
 
 # Stylists "do so" when this share of their outfits with one kind also has the other.
 HABIT: Final = 0.05
@@ -17,7 +16,7 @@ _UNKNOWN_SLOT: Final = len(c.SLOTS)
 _UNISEX: Final = c.GENDERS.index("unisex")
 
 
-def clashes(styled: Rows, kinds: NDArray[np.uint8]) -> dict[str, Stored]:
+def clashes(styled: Rows, kinds: NDArray[np.uint8]) -> dict[str, Mask]:
     slots = wear.SLOT_OF_KIND.astype(int).clip(0, _UNKNOWN_SLOT)
     genders, children = wear.GENDER_OF_KIND.astype(int).clip(0, _UNISEX), wear.CHILD_OF_KIND.astype(int)
 

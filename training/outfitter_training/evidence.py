@@ -14,6 +14,7 @@ from outfitter import columns as c
 from outfitter import wear
 from outfitter.arrays import Floats, Ints, Mask, Rows
 from outfitter.shoppers import BOUGHT
+from outfitter.store import Stored
 from outfitter_training.content import Described
 from outfitter_training.shop.tables import ITEM, RELATED, Shop
 
@@ -98,6 +99,10 @@ class Evidence:
     @cached_property
     def described(self) -> Described:
         return Described.learn(self.catalog, self.vectors)
+
+    @cached_property
+    def stored_content(self) -> dict[str, Stored]:
+        return self.described.stored(self.popularity)
 
     @cached_property
     def buyer_counts(self) -> Ints:

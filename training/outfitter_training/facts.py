@@ -1,6 +1,7 @@
 """The parts that every version holds, whichever models it has."""
 
 import numpy as np
+import polars as pl
 
 from outfitter import catalog, content, facts, shoppers
 from outfitter.arrays import best_first
@@ -18,8 +19,9 @@ def shared_parts(evidence: Evidence) -> dict[str, dict[str, Stored]]:
             "items": catalog.with_stock(evidence.catalog, variants),
             "variants": variants,
             "kinds": evidence.kinds,
+            "stated": evidence.shop.catalog.select(pl.selectors.by_name(catalog.DERIVED, require_all=False)),
         },
-        content.PART: evidence.described.stored(evidence.popularity),
+        content.PART: evidence.stored_content,
         shoppers.PART: {"ids": evidence.shopper_ids.to_frame(), "histories": evidence.whole_histories},
         facts.PART: {
             "buyer_counts": evidence.buyer_counts,

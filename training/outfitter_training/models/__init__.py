@@ -9,6 +9,7 @@ from outfitter_training.models.base import Trainer
 # Imported on demand: the research baselines need libraries that a plain training does not.
 TRAINERS: Final[dict[Job, dict[str, str]]] = {
     "complete": {
+        "blend": "blend.fit:for_completing",
         "popular": "counting:popular",
         "ib-cf": "counting:ib_cf",
         "ib-cf-attr": "counting:ib_cf_attr",
@@ -17,6 +18,7 @@ TRAINERS: Final[dict[Job, dict[str, str]]] = {
         "lightfm": "lightfm:lightfm",
     },
     "rank": {
+        "blend": "blend.fit:for_ranking",
         "popular": "counting:popular",
         "bpr": "ranking.minimax:bpr",
         "h-bpr": "ranking.minimax:h_bpr",

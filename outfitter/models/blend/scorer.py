@@ -1,0 +1,100 @@
+"""Retrieval and scoring with the blend."""
+
+import threading
+from typing import Final
+
+import numpy as np
+
+from outfitter.arrays import Floats, Ints, Scores, unit
+from outfitter.content import Content
+from outfitter.eligible import Eligible
+from outfitter.facts import Facts
+from outfitter.models.base import Query, Scorer
+from outfitter.models.blend import signals
+from outfitter.models.blend.network import Network
+from outfitter.models.clustered import ClusteredVectors
+from outfitter.store import Part
+
+LONGEST_QUERY: Final = 40
+POOL: Final = 160
+FROM_WALKS: Final = 100
+# How far a shopper's taste moves a completion: the lift in log odds for an item just like their history.
+TASTE: Final = 2.5
+
+
+class Reader:
+    """The blend without its network: the pool for a query, and the signals of any items. Training uses it too."""
+
+    def __init__(self, part: Part, content: Content) -> None:
+        self.embedding = ClusteredVectors(part, "embedding")
+        self._tower = Network.load(part, "tower")
+        self._recency, self._mix = part.array("recency"), part.array("mix")
+        lists, sets = part.rows("lists"), part.rows("sets")
+        self._graph = signals.Graph(lists.starts, lists.items, lists.weights, sets.starts, sets.items)
+        self._items = signals.Items(
+            *(part.array(name) for name in ("codes", "affinity", "value_counts", "item_signals")),
+            content.vectors.vectors,
+            content.vectors.position,
+            self.embedding.vectors,
+            self.embedding.position,
+        )
+        self._sizes = len(self.embedding.position), len(sets), len(content.token_vectors)
+        self._thread = threading.local()
+
+    def read(self, query: Query) -> "Reading":
+        """It holds until this thread's next `read`."""
+        if not hasattr(self._thread, "reach"):
+            self._thread.reach = signals.Reach.blank(*self._sizes)
+        return Reading(self, self._thread.reach, query)
+
+
+class Reading:
+    __slots__ = ("_query", "_reach", "_reader", "_vector")
+
+    def __init__(self, reader: Reader, reach: signals.Reach, query: Query) -> None:
+        items = query.items[-LONGEST_QUERY:].copy()
+        shares = reader._recency[:, -len(items) :] * query.weights[-LONGEST_QUERY:]
+        shares /= shares.sum(axis=1, keepdims=True)
+        self._reader, self._reach, self._query = reader, reach, (items, shares[0], shares[1])
+        signals.spread(reader._graph, reach, *self._query)
+        self._vector = reader._tower(pooled(shares[0], reader.embedding.of(items)))
+
+    def pool(self, eligible: Eligible, size: int = POOL) -> Ints:
+        """The items that the walks favour, and then those that the tower does."""
+        rules = eligible.shelf.kinds, eligible.allowed, np.sort(eligible.banned)
+        walked = signals.best_reached(self._reach, self._reader._mix, *rules, size * FROM_WALKS // POOL)
+        walked = walked[walked >= 0]
+        found = self._reader.embedding.search(self._vector, eligible.without(walked), size - len(walked))
+        return np.concatenate([walked, found])
+
+    def describe(self, candidates: Ints) -> Floats:
+        reader = self._reader
+        return signals.describe(reader._graph, reader._items, self._reach, *self._query, self._vector, candidates)
+
+
+def pooled(shares: Floats, vectors: Floats) -> Floats:
+    """The weighted sum, scaled so that its noise is the same however many items there are."""
+    return np.asarray(shares.dot(vectors) / shares.dot(shares) ** 0.5)
+
+
+class Blend(Scorer):
+    def __init__(self, part: Part, facts: Facts) -> None:
+        self.reader = Reader(part, facts.content)
+        self._network = Network.load(part, "network")
+        self._spaces = facts.content.vectors, self.reader.embedding
+
+    def score(self, query: Query, items: Ints) -> Scores:
+        return self._scored(self.reader.read(query), query, items.copy())
+
+    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Scores]:
+        reading = self.reader.read(query)
+        items = reading.pool(eligible)
+        return items, self._scored(reading, query, items)
+
+    def _scored(self, reading: Reading, query: Query, items: Ints) -> Floats:
+        scores = self._network(reading.describe(items))
+        if query.taste is not None:
+            history, weights = query.taste.items[-LONGEST_QUERY:], query.taste.weights[-LONGEST_QUERY:]
+            for space in self._spaces:
+                scores += TASTE / 2 * unit(space.of(items)).dot(unit(weights.dot(space.of(history))))
+        return scores

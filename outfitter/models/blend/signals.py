@@ -1,0 +1,391 @@
+"""Every signal of the blend, as kernels that training and serving both call.
+
+Walks meet in the middle. `spread` sends the query's weight one or two steps out along the item graphs, once for a
+request; `describe` reads what reached each candidate and its own neighbours. So walks of three steps cost no more
+than two, and none is computed ahead.
+
+The layout lives beside the kernels because numba freezes it into them and watches only this file for changes.
+"""
+
+import math
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from outfitter.arrays import Floats, Ints, Mask
+from outfitter.content import LOOK_WIDTH
+from outfitter.kernels import best_few, dot, holds, kernel, sink
+
+# An item's lists, stored side by side and each strongest first. The last two hold tokens and sets, not items.
+TOGETHER, COUNTS, ALIKE, SUBSTITUTES, COMPLEMENTS, NEXT, ELSEWHERE, TOKENS, SETS = range(9)
+LISTS: Final = 9
+
+# What can reach an item from the query, and the size below which each kind of mass is as good as none.
+MASSES: Final = {
+    "given": 1e-3,
+    "walk": 1e-3,
+    "count": 0.3,
+    "strongest walk": 1e-3,
+    "coverage": 0.1,
+    "overlap": 1e-2,
+    "walk twice": 1e-5,
+    "alike": 1e-3,
+    "alike then walk": 1e-4,
+    "substitute": 1e-3,
+    "complement": 1e-3,
+    "link twice": 1e-4,
+    "next": 1e-3,
+    "elsewhere": 1e-3,
+    "latest walk": 1e-3,
+    "latest link": 1e-3,
+}
+MASS_COUNT: Final = len(MASSES)
+(
+    GIVEN, WALK, COUNT, STRONGEST, COVERAGE, OVERLAP, WALK_TWICE, LIKE, LIKE_WALK, SUBSTITUTE, COMPLEMENT, LINK_TWICE,
+    FOLLOWS, OTHER, LATEST_WALK, LATEST_LINK,
+) = range(MASS_COUNT)  # fmt: skip
+GATHERED: Final = {"together": TOGETHER, "alike": ALIKE, "substitutes": SUBSTITUTES, "complements": COMPLEMENTS}
+_GATHERED: Final = tuple(GATHERED.values())
+_MASS_SIGNALS: Final = MASS_COUNT * (1 + len(GATHERED))
+_MASS_SCALES: Final = np.tile(1 / np.array(list(MASSES.values()), np.float32), 1 + len(GATHERED))
+_MASS_SCALES[MASS_COUNT:] *= 10
+
+ATTRIBUTES: Final = 12
+# An attribute's values are numbered commonest first. Rarer ones than this share one row of zeros in `affinity`.
+VALUES: Final = 192
+ITEM_SIGNALS: Final = ("popularity", "trend", "elsewhere", "alikes' popularity", "links", "photo", "price", "era")
+_ITEM_SIGNALS: Final = len(ITEM_SIGNALS)
+_PRICE, _ERA = ITEM_SIGNALS.index("price"), ITEM_SIGNALS.index("era")
+
+SIGNALS: Final = (
+    *MASSES,
+    *(f"{mass} of {name}" for name in GATHERED for mass in MASSES),
+    *(f"{kind} {number}" for kind in ("match", "affinity", "least affinity") for number in range(ATTRIBUTES)),
+    *ITEM_SIGNALS,
+    *("price gap", "era gap", "tokens", "latest tokens", "tower"),
+    *(f"{kind} {vector}" for vector in ("look", "words", "embedding") for kind in ("mean", "latest", "nearest")),
+    *("query size", "query popularity"),
+)
+SIGNAL_COUNT: Final = len(SIGNALS)
+
+FIRST_STEP: Final = 100
+SECOND_STEP_FROM: Final = 32
+SECOND_STEP: Final = 24
+GATHER: Final = 16
+SETS_TRIED: Final = 24
+NEAREST_AMONG: Final = 8
+MOST_REACHED: Final = 8_000
+
+
+class Graph(NamedTuple):
+    starts: NDArray[np.int64]
+    targets: Ints
+    weights: Floats
+    set_starts: NDArray[np.int64]
+    set_items: Ints
+
+
+class Items(NamedTuple):
+    codes: Ints
+    affinity: Floats
+    value_counts: Ints
+    signals: Floats
+    content: Floats
+    content_position: Ints
+    embedding: Floats
+    embedding_position: Ints
+
+
+class Reach(NamedTuple):
+    """Where the query's weight has got to. Each thread has its own, and reuses it. Row 0 stands for "not reached"."""
+
+    row_of: NDArray[np.int16]
+    reached: Ints
+    masses: Floats
+    used: Ints
+    set_overlap: Floats
+    token_weights: Floats
+
+    @classmethod
+    def blank(cls, item_count: int, set_count: int, token_count: int) -> "Reach":
+        return cls(
+            np.zeros(item_count, np.int16),
+            np.zeros(MOST_REACHED, np.int32),
+            np.zeros((MOST_REACHED, MASS_COUNT), np.float32),
+            np.ones(1, np.int32),
+            np.zeros(set_count, np.float32),
+            np.zeros((token_count, 2), np.float32),
+        )
+
+
+@kernel
+def _span(starts: NDArray[np.int64], item: int, which: int, most: int) -> range:
+    start = starts[item * LISTS + which]
+    return range(start, min(starts[item * LISTS + which + 1], start + most))
+
+
+@kernel
+def _step(graph: Graph, reach: Reach, items: Ints, weights: Floats, which: int, most: int, mass: int) -> None:
+    """Adds to `mass` along one list of each item."""
+    starts, targets, edge_weights, _, _ = graph
+    row_of, reached, masses, used, _, _ = reach
+    size = used[0]
+    for place, item in enumerate(items):
+        if item < 0:
+            continue
+        for edge in _span(starts, item, which, most):
+            row = row_of[targets[edge]]
+            if not row:
+                if size == MOST_REACHED:
+                    continue
+                row, size = size, size + 1
+                row_of[targets[edge]], reached[row] = row, targets[edge]
+            masses[row, mass] += weights[place] * edge_weights[edge]
+            if mass == COUNT:
+                masses[row, COVERAGE] += 1 / len(items)
+            elif mass == WALK:
+                masses[row, STRONGEST] = max(masses[row, STRONGEST], edge_weights[edge])
+    used[0] = size
+
+
+@kernel
+def _add(reach: Reach, item: int, mass: int, weight: float) -> None:
+    if not reach.row_of[item] and reach.used[0] < MOST_REACHED:
+        reach.row_of[item], reach.reached[reach.used[0]] = reach.used[0], item
+        reach.used[0] += 1
+    if reach.row_of[item]:
+        reach.masses[reach.row_of[item], mass] += weight
+
+
+@kernel
+def _heaviest(reach: Reach, mass: int, other_mass: int) -> tuple[Ints, Floats]:
+    weights, items = best_few(SECOND_STEP_FROM)
+    weights[:] = 0
+    masses = reach.masses
+    for row in range(1, reach.used[0]):
+        weight = (masses[row, mass] + masses[row, other_mass]) / 2
+        if weight > weights[0]:
+            weights[0], items[0] = weight, reach.reached[row]
+            sink(weights, items, 0)
+    return items, weights
+
+
+@kernel
+def _overlap(graph: Graph, reach: Reach, items: Ints) -> None:
+    """Weighs the members of the outfits or histories that hold several of the query's items: no pair shows that."""
+    starts, targets, weights, set_starts, set_items = graph
+    overlap = reach.set_overlap
+    for item in items:
+        for edge in _span(starts, item, SETS, FIRST_STEP):
+            overlap[targets[edge]] += weights[edge]
+    overlaps, sets = best_few(SETS_TRIED)
+    overlaps[:] = 0
+    for item in items:
+        for edge in _span(starts, item, SETS, FIRST_STEP):
+            beyond_one = overlap[targets[edge]] - weights[edge]
+            if beyond_one > 1e-4 and overlap[targets[edge]] > overlaps[0]:
+                overlaps[0], sets[0] = overlap[targets[edge]], targets[edge]
+                sink(overlaps, sets, 0)
+            overlap[targets[edge]] = 0
+    for place, found in enumerate(sets):
+        if found >= 0:
+            members = set_items[set_starts[found] : set_starts[found + 1]]
+            for member in members:
+                _add(reach, member, OVERLAP, overlaps[place] ** 3 / math.sqrt(len(members)))
+
+
+@kernel
+def spread(graph: Graph, reach: Reach, items: Ints, weights: Floats, latest: Floats) -> None:
+    """Fills `reach` for a query. `weights` and `latest` each sum to 1; the second stresses the newest items."""
+    for row in range(1, reach.used[0]):
+        reach.row_of[reach.reached[row]] = 0
+    reach.masses[: reach.used[0]] = 0
+    reach.used[0] = 1
+    for place, item in enumerate(items):
+        _add(reach, item, GIVEN, weights[place])
+
+    most = max(GATHER, min(FIRST_STEP, 10 * FIRST_STEP // len(items)))
+    first_steps = (
+        (weights, TOGETHER, WALK),
+        (weights * np.float32(len(items)), COUNTS, COUNT),
+        (latest, TOGETHER, LATEST_WALK),
+        (weights, ALIKE, LIKE),
+        (weights, SUBSTITUTES, SUBSTITUTE),
+        (weights, COMPLEMENTS, COMPLEMENT),
+        (latest, SUBSTITUTES, LATEST_LINK),
+        (latest, COMPLEMENTS, LATEST_LINK),
+        (latest, NEXT, FOLLOWS),
+        (weights, ELSEWHERE, OTHER),
+    )
+    for shares, which, mass in first_steps:
+        _step(graph, reach, items, shares, which, most, mass)
+    _overlap(graph, reach, items)
+    second_steps = (
+        (WALK, WALK, TOGETHER, WALK_TWICE),
+        (LIKE, LIKE, TOGETHER, LIKE_WALK),
+        (SUBSTITUTE, COMPLEMENT, COMPLEMENTS, LINK_TWICE),
+    )
+    for source, other_source, which, mass in second_steps:
+        sources, shares = _heaviest(reach, source, other_source)
+        _step(graph, reach, sources, shares, which, SECOND_STEP, mass)
+
+
+@kernel
+def best_reached(reach: Reach, mix: Floats, kinds: NDArray[np.uint8], allowed: Mask, banned: Ints, count: int) -> Ints:
+    """The eligible items with the most mass, each kind of it counted by `mix`."""
+    scores, found = best_few(count)
+    _, reached, masses, used, _, _ = reach
+    for row in range(1, used[0]):
+        score = np.float32(0)
+        for mass in range(MASS_COUNT):
+            score += masses[row, mass] * mix[mass]
+        if score > scores[0] and allowed[kinds[reached[row]]] and not holds(banned, reached[row]):
+            scores[0], found[0] = score, reached[row]
+            sink(scores, found, 0)
+    return found
+
+
+@kernel
+def _walk_signals(graph: Graph, reach: Reach, candidates: Ints, out: Floats) -> None:
+    starts, targets, weights, _, _ = graph
+    row_of, _, masses, _, _, _ = reach
+    sums = np.empty(_MASS_SIGNALS, np.float32)
+    bits = sums.view(np.int32)
+    for place, item in enumerate(candidates):
+        sums[:] = 0
+        for mass in range(1, MASS_COUNT):
+            sums[mass] = masses[row_of[item], mass]
+        for number, which in enumerate(_GATHERED):
+            first = MASS_COUNT * (number + 1)
+            for edge in _span(starts, item, which, GATHER):
+                row, weight = row_of[targets[edge]], weights[edge]
+                if row:
+                    for mass in range(MASS_COUNT):
+                        sums[first + mass] += weight * masses[row, mass]
+        for signal in range(_MASS_SIGNALS):
+            sums[signal] = np.float32(1) + sums[signal] * _MASS_SCALES[signal]
+        # A float's bits are a piecewise linear logarithm: as good for the network, at a fiftieth of the cost.
+        for signal in range(_MASS_SIGNALS):
+            out[place, signal] = np.float32(bits[signal] - 0x3F800000) * np.float32(2**-23)
+
+
+@kernel
+def _attribute_signals(table: Items, items: Ints, weights: Floats, candidates: Ints, out: Floats, first: int) -> None:
+    codes, affinity, value_counts = table.codes, table.affinity, table.value_counts
+    given = np.empty((len(items), ATTRIBUTES), np.int32)
+    mean = np.zeros((ATTRIBUTES, VALUES), np.float32)
+    least = np.full((ATTRIBUTES, VALUES), np.inf, np.float32)
+    for place, item in enumerate(items):
+        for attribute in range(ATTRIBUTES):
+            code = codes[item, attribute]
+            given[place, attribute] = code if code else -1
+            row = code if code < VALUES else 0
+            for value in range(value_counts[attribute]):
+                mean[attribute, value] += weights[place] * affinity[attribute, row, value]
+                least[attribute, value] = min(least[attribute, value], affinity[attribute, row, value])
+    for place, item in enumerate(candidates):
+        for attribute in range(ATTRIBUTES):
+            code, share = codes[item, attribute], np.float32(0)
+            for other in range(len(items)):
+                share += weights[other] if given[other, attribute] == code else np.float32(0)
+            value = code if code < VALUES else 0
+            out[place, first + attribute] = math.sqrt(share)
+            out[place, first + ATTRIBUTES + attribute] = mean[attribute, value]
+            out[place, first + 2 * ATTRIBUTES + attribute] = least[attribute, value]
+
+
+@kernel
+def _token_signals(
+    graph: Graph, reach: Reach, items: Ints, weights: Floats, latest: Floats, candidates: Ints, out: Floats, first: int
+) -> None:
+    starts, tokens, token_weights, _, _ = graph
+    profile = reach.token_weights
+    for place, item in enumerate(items):
+        for edge in _span(starts, item, TOKENS, FIRST_STEP):
+            profile[tokens[edge], 0] += weights[place] * token_weights[edge]
+            profile[tokens[edge], 1] += latest[place] * token_weights[edge]
+    for place, item in enumerate(candidates):
+        shared = shared_lately = np.float32(0)
+        for edge in _span(starts, item, TOKENS, FIRST_STEP):
+            shared += token_weights[edge] * profile[tokens[edge], 0]
+            shared_lately += token_weights[edge] * profile[tokens[edge], 1]
+        out[place, first], out[place, first + 1] = math.sqrt(shared), math.sqrt(shared_lately)
+    for item in items:
+        for edge in _span(starts, item, TOKENS, FIRST_STEP):
+            profile[tokens[edge], 0] = profile[tokens[edge], 1] = 0
+
+
+@kernel
+def _vector_signals(
+    vectors: Floats,
+    position: Ints,
+    low: int,
+    high: int,
+    items: Ints,
+    weights: Floats,
+    latest: Floats,
+    candidates: Ints,
+    out: Floats,
+    first: int,
+) -> None:
+    """Inner products over columns `low` to `high`: with the query's two means, and with the nearest of its items."""
+    newest = min(len(items), NEAREST_AMONG)
+    against = np.zeros((2 + newest, high - low), np.float32)
+    for place, item in enumerate(items):
+        vector = vectors[position[item], low:high]
+        for column in range(high - low):
+            against[0, column] += weights[place] * vector[column]
+            against[1, column] += latest[place] * vector[column]
+            against[2 + place % newest, column] = vector[column]
+    for place, item in enumerate(candidates):
+        vector = vectors[position[item], low:high]
+        nearest = dot(against[2], vector)
+        for row in range(3, len(against)):
+            nearest = max(nearest, dot(against[row], vector))
+        out[place, first], out[place, first + 1] = dot(against[0], vector), dot(against[1], vector)
+        out[place, first + 2] = nearest
+
+
+@kernel
+def describe(
+    graph: Graph,
+    table: Items,
+    reach: Reach,
+    items: Ints,
+    weights: Floats,
+    latest: Floats,
+    tower: Floats,
+    candidates: Ints,
+) -> Floats:
+    """A row of `SIGNALS` for each candidate, after `spread` for the same query."""
+    out = np.empty((len(candidates), SIGNAL_COUNT), np.float32)
+    _walk_signals(graph, reach, candidates, out)
+    _attribute_signals(table, items, weights, candidates, out, _MASS_SIGNALS)
+
+    first = _MASS_SIGNALS + 3 * ATTRIBUTES
+    signals, embedding, position = table.signals, table.embedding, table.embedding_position
+    price = era = popularity = np.float32(0)
+    for place, item in enumerate(items):
+        price += weights[place] * signals[item, _PRICE]
+        era += latest[place] * signals[item, _ERA]
+        popularity += weights[place] * signals[item, 0]
+    for place, item in enumerate(candidates):
+        for signal in range(_ITEM_SIGNALS):
+            out[place, first + signal] = signals[item, signal]
+        out[place, first + _ITEM_SIGNALS] = abs(signals[item, _PRICE] - price)
+        out[place, first + _ITEM_SIGNALS + 1] = signals[item, _ERA] - era
+        out[place, first + _ITEM_SIGNALS + 4] = dot(tower, embedding[position[item]])
+        out[place, -2], out[place, -1] = math.log(len(items)), popularity
+
+    first += _ITEM_SIGNALS
+    _token_signals(graph, reach, items, weights, latest, candidates, out, first + 2)
+    content, at = table.content, table.content_position
+    spaces = (
+        (content, at, 0, LOOK_WIDTH),
+        (content, at, LOOK_WIDTH, content.shape[1]),
+        (embedding, position, 0, embedding.shape[1]),
+    )
+    for number, (vectors, positions, low, high) in enumerate(spaces):
+        _vector_signals(vectors, positions, low, high, items, weights, latest, candidates, out, first + 5 + 3 * number)
+    return out

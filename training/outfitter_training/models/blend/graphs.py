@@ -1,0 +1,120 @@
+"""The item graphs that the blend walks."""
+
+from typing import Final
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from outfitter import columns as c
+from outfitter.arrays import Floats, Ints, Rows
+from outfitter.kernels import best_few, kernel, sink
+from outfitter.models.blend import signals
+from outfitter_training.evidence import Evidence, cooccurrence
+from outfitter_training.models.blend.lessons import Lessons
+
+# Further apart than this in a history, two purchases do not count as a pair. It keeps long histories cheap.
+WINDOW: Final = 20
+NEXT_WINDOW: Final = 3
+LIKENESS_SHARPNESS: Final = 8
+
+
+def fixed_lists(lessons: Lessons, evidence: Evidence) -> dict[int, Rows]:
+    """The lists that do not change from one fold to the next."""
+    alikes = evidence.described.look_alikes
+    return {
+        signals.ALIKE: _as_shares(Rows(alikes.starts, alikes.items, alikes.weights**LIKENESS_SHARPNESS)),
+        signals.SUBSTITUTES: _linked(evidence.links(c.SUBSTITUTE_KINDS)),
+        signals.COMPLEMENTS: _linked(evidence.links(c.COMPLEMENT_KINDS)),
+        signals.ELSEWHERE: _walkable(cooccurrence(lessons.elsewhere, evidence.item_count)),
+        signals.TOKENS: evidence.described.tokens,
+    }
+
+
+def learned_lists(lessons: Lessons, item_count: int) -> dict[int, Rows]:
+    sets = lessons.sets
+    rows, items = sets.row_of_entry, sets.items
+    firsts, seconds = _near_pairs(sets)
+    strength = sets.weights[firsts] * sets.weights[seconds]
+    damped = strength * (sets.sizes[rows[firsts]] + 5.0) ** -0.35
+    gaps = seconds - firsts
+
+    def pairs(weights: Floats, kept: slice | np.ndarray = slice(None)) -> csr_array:
+        ends = (items[firsts[kept]], items[seconds[kept]])
+        return csr_array((weights[kept].astype(np.float32), ends), shape=(item_count, item_count))
+
+    forwards, backwards = (
+        lessons.companions(items[firsts], items[seconds]),
+        lessons.companions(items[seconds], items[firsts]),
+    )
+    later = (gaps <= NEXT_WINDOW) & (lessons.days[firsts] != lessons.days[seconds]) & (lessons.job == "rank")
+    counts = pairs(strength, forwards) + pairs(strength, backwards).T
+    # An item that is everywhere says little about which set is meant. Newer sets come first.
+    rarity = 1 / np.log2(2 + np.bincount(items, minlength=item_count)) ** 0.5
+    held_by = Rows.grouped(items[::-1], rows[::-1], rarity[items[::-1]], item_count)
+    return {
+        signals.TOGETHER: _walkable(pairs(damped, forwards) + pairs(damped, backwards).T),
+        signals.COUNTS: _strongest(counts.tocsr()),
+        signals.NEXT: _walkable(pairs(strength / gaps, later)),
+        signals.SETS: held_by.head(signals.FIRST_STEP),
+    }
+
+
+def side_by_side(lists: dict[int, Rows]) -> Rows:
+    """All lists in one, an item's next to each other, so that reading them misses the cache once."""
+    ordered = [lists[which] for which in range(signals.LISTS)]
+    starts = np.concatenate([[0], np.column_stack([rows.sizes for rows in ordered]).cumsum()])
+    items, weights = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+    for which, rows in enumerate(ordered):
+        shifts = starts[which : -1 : signals.LISTS] - rows.starts[:-1]
+        places = np.repeat(shifts, rows.sizes) + np.arange(len(rows.items))
+        items[places], weights[places] = rows.items, rows.weights
+    return Rows(starts, items, weights)
+
+
+def _near_pairs(sets: Rows) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of entries in one set, the first before the second."""
+    entries = np.arange(len(sets.items))
+    after = np.minimum(sets.starts[sets.row_of_entry + 1] - entries - 1, WINDOW)
+    firsts = np.repeat(entries, after)
+    return firsts, firsts + 1 + np.arange(len(firsts)) - np.repeat(after.cumsum() - after, after)
+
+
+def _linked(links: csr_array) -> Rows:
+    return _walkable(links + 0.5 * links.T)
+
+
+def _walkable(graph: csr_array) -> Rows:
+    """Each row's strongest edges as the probabilities of a step. Ties go to the less connected item."""
+    graph = graph.tocsr().astype(np.float32)
+    degrees = graph.sum(axis=0) + 1
+    graph.data *= degrees[graph.indices] ** -0.1
+    graph.data /= np.repeat(graph.sum(axis=1), np.diff(graph.indptr))
+    return _strongest(graph)
+
+
+def _as_shares(rows: Rows) -> Rows:
+    return Rows(rows.starts, rows.items, rows.weights / (rows.sums(rows.weights) + np.float32(0.1))[rows.row_of_entry])
+
+
+def _strongest(graph: csr_array) -> Rows:
+    starts = np.concatenate([[0], np.minimum(np.diff(graph.indptr), signals.FIRST_STEP).cumsum()])
+    kept = Rows(starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32))
+    whole = graph.indptr.astype(np.int64), graph.indices.astype(np.int32), graph.data.astype(np.float32)
+    _keep_strongest(*whole, kept.starts, kept.items, kept.weights)
+    return kept
+
+
+@kernel
+def _keep_strongest(
+    starts: np.ndarray, items: Ints, weights: Floats, kept_starts: np.ndarray, kept_items: Ints, kept_weights: Floats
+) -> None:
+    for row in range(len(starts) - 1):
+        keys, values = best_few(kept_starts[row + 1] - kept_starts[row])
+        for edge in range(starts[row], starts[row + 1]):
+            if weights[edge] > keys[0]:
+                keys[0], values[0] = weights[edge], items[edge]
+                sink(keys, values, 0)
+        for place in range(kept_starts[row + 1] - 1, kept_starts[row] - 1, -1):
+            kept_weights[place], kept_items[place] = keys[0], values[0]
+            keys[0] = np.inf
+            sink(keys, values, 0)

@@ -1,0 +1,122 @@
+"""What the blend learns from for each job, and how questions are held out of it.
+
+A question's signals must come from data that lacks its answer, or the network learns the leak. So each fold refits
+every signal without some outfits or purchases, and asks about those.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from outfitter import columns as c
+from outfitter.arrays import Floats, Ints, Mask, Rows
+from outfitter.models.base import Job
+from outfitter_training.clashes import clashes
+from outfitter_training.evidence import Evidence
+
+HELD_OUT_SHARE: Final = 0.1
+# A product page gives one piece and a cart a few, so some questions give only a part of the outfit.
+PARTIAL_SHARE: Final = 0.3
+QUESTIONS_PER_OUTFIT: Final = 6
+
+
+@dataclass(frozen=True)
+class Question:
+    items: Ints
+    weights: Floats
+    answer: int
+    # The outfit or shopper that it came from: questions from one stay on one side of the validation split.
+    source: int
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """Outfits or histories, with the day of each entry where the shop tells it."""
+
+    job: Job
+    sets: Rows
+    days: NDArray[np.float64]
+    # The shop's other kind of evidence: baskets beside outfits, outfits beside histories.
+    elsewhere: Rows
+    # For baskets that stand in for outfits: each item's product and kind, and which kinds are not worn together.
+    alternatives: tuple[Ints, NDArray[np.uint8], Mask] | None = None
+
+    @classmethod
+    def of(cls, job: Job, evidence: Evidence) -> "Lessons":
+        if job == "rank":
+            return cls(job, evidence.histories, evidence.days, evidence.styled)
+        undated = np.full(len(evidence.outfits.items), np.nan)
+        if len(evidence.styled):
+            return cls(job, evidence.styled, undated, evidence.baskets)
+        rules = clashes(evidence.styled, evidence.kinds)
+        apart = rules["slot_clashes"] | rules["wearer_clashes"] | rules["last_resort"]
+        return cls(job, evidence.baskets, undated, evidence.styled, (_products(evidence), evidence.kinds, apart))
+
+    def companions(self, items: Ints, others: Ints) -> Mask:
+        """Whether each of `others` goes with its one of `items`, and is no mere alternative to it."""
+        if self.alternatives is None:
+            return np.asarray(items != others)
+        products, kinds, apart = self.alternatives
+        return np.asarray((products[items] != products[others]) & ~apart[kinds[items], kinds[others]])
+
+    @property
+    def usable_sets(self) -> int:
+        """How many sets have a first and a last item that go together."""
+        sets = self.sets.take(np.flatnonzero(self.sets.sizes > 1))
+        return int(self.companions(sets.items[sets.starts[:-1]], sets.items[sets.starts[1:] - 1]).sum())
+
+    def where(self, keep: Mask) -> "Lessons":
+        return Lessons(self.job, self.sets.where(keep), self.days[keep], self.elsewhere, self.alternatives)
+
+    def folds(self, most: int, random: np.random.Generator) -> Iterator[tuple["Lessons", list[Question]]]:
+        """Lessons with a part held out, and up to `most` questions about that part."""
+        return self._history_folds(most, random) if self.job == "rank" else self._outfit_folds(most, random)
+
+    def _outfit_folds(self, most: int, random: np.random.Generator) -> Iterator[tuple["Lessons", list[Question]]]:
+        # Copies of an outfit get the same lot, so they are held out together.
+        lots = np.bincount(
+            self.sets.row_of_entry, random.integers(2**30, size=self.sets.items.max() + 1)[self.sets.items]
+        )
+        lots = lots % 2**30 / 2**30
+        share = min(HELD_OUT_SHARE, most / np.minimum(self.sets.sizes, QUESTIONS_PER_OUTFIT).sum())
+        for low in np.arange(0, 1, share):
+            held = (low <= lots) & (lots < low + share)
+            questions = [question for row in np.flatnonzero(held) for question in self._blanks(row, random)]
+            yield self.where(~held[self.sets.row_of_entry]), questions
+
+    def _blanks(self, row: int, random: np.random.Generator) -> Iterator[Question]:
+        outfit = self.sets[row][0]
+        for answer in random.permutation(outfit)[:QUESTIONS_PER_OUTFIT]:
+            given = random.permutation(outfit[self.companions(outfit, answer)])
+            if len(given) > 1 and random.random() < PARTIAL_SHARE:
+                given = given[: random.integers(1, len(given))]
+            if len(given):
+                yield Question(given, np.ones(len(given), np.float32), int(answer), row)
+
+    def _history_folds(self, most: int, random: np.random.Generator) -> Iterator[tuple["Lessons", list[Question]]]:
+        shoppers = random.permutation(np.flatnonzero(self.sets.sizes > 1))
+        count = min(most, len(shoppers), max(1, int(HELD_OUT_SHARE * len(self.sets.items))))
+        dated = not np.isnan(self.days).any()
+        # Each shopper has one last item, unless several share the last moment: then any of them may be it.
+        rounds = 3 if dated and (np.diff(self.days) == 0).mean() > 0.3 else 1
+        for chosen in np.array_split(shoppers, max(1, len(shoppers) // count)) * rounds:
+            keep, questions = np.ones(len(self.sets.items), np.bool_), []
+            for shopper in chosen[:count]:
+                entries = np.arange(self.sets.starts[shopper], self.sets.starts[shopper + 1])
+                if dated:
+                    entries = entries[np.lexsort((random.random(len(entries)), self.days[entries]))]
+                before, last = entries[:-1], entries[-1]
+                keep[last] = False
+                questions.append(
+                    Question(self.sets.items[before], self.sets.weights[before], self.sets.items[last], shopper)
+                )
+            yield self.where(keep), questions
+
+
+def _products(evidence: Evidence) -> Ints:
+    catalog = evidence.catalog
+    products = catalog.get_column(c.PRODUCT_ID, default=catalog[c.ITEM_ID]).fill_null(catalog[c.ITEM_ID])
+    return products.rank("dense").to_numpy().astype(np.int32)
