@@ -49,8 +49,7 @@ class Fetcher:
         except (httpx.TransportError, TimeoutError):
             self._failures[host] += 1
             return Problem.NOT_FETCHED
-        except (httpx.InvalidURL, ValueError, ExceptionGroup):
-            # Addresses that cannot be, such as a port past 65535, which the socket layer reports in a group.
+        except (httpx.InvalidURL, ValueError):
             return Problem.NOT_FETCHED
         self._failures[host] = 0
         return found
@@ -58,6 +57,8 @@ class Fetcher:
     async def _follow(self, request: httpx.Request, condition: bytes) -> Fetched | Problem:
         # Left to follow redirects itself, httpx would read their bodies whatever their size.
         for _ in range(MOST_REDIRECTS + 1):
+            if not 0 < (request.url.port or 80) < 2**16:
+                break
             async with aclosing(await self._client.send(request, stream=True)) as response:
                 if response.next_request is None:
                     return await _read(response, condition)

@@ -85,7 +85,8 @@ class Sampler:
         """A tuple for each purchase, in random order."""
         entries = self._random.permutation(len(self._histories.items))
         for at in range(0, len(entries), batch):
-            yield self.roots(entries[at : at + batch])
+            if tuples := self.roots(entries[at : at + batch]):
+                yield tuples
 
     def roots(self, entries: Numbers) -> Tuples:
         """Tuples for these entries of the histories, without those whose negative item was badly drawn."""
