@@ -7,21 +7,25 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from outfitter.errors import NotFoundError, OutfitterError, RequestError, StoreError
+from outfitter.errors import NotFoundError, OutfitterError, RequestError, StoreError, UnavailableError
 
 if TYPE_CHECKING:
     from outfitter.recommender import Recommender
 
-__all__ = ["NotFoundError", "OutfitterError", "RequestError", "StoreError", "open"]
+__all__ = ["NotFoundError", "OutfitterError", "RequestError", "StoreError", "UnavailableError", "open"]
 
 
-def open(store: str | Path = "artifacts", version: str | None = None) -> "Recommender":
-    """The store's current version, or the one named, checked and ready to answer."""
+def open(store: str | Path = "artifacts", version: str | None = None, redis_url: str | None = None) -> "Recommender":
+    """The service's answers. They follow the live state and, unless a `version` is named, the current version.
+
+    `redis_url` defaults to OUTFITTER_REDIS_URL, as the service's does.
+    """
     # Imported here, so that the command line starts without the numerical libraries.
-    from outfitter.engine import Engine
+    from outfitter.live import Live, open_log
     from outfitter.recommender import Recommender
     from outfitter.store import Store
     from outfitter.trained import Trained
 
-    trained = Trained(Store(store).open(version))
-    return Recommender(Engine(trained, trained.catalog))
+    opened = Store(store)
+    trained = Trained(opened.open(version))
+    return Recommender(Live(open_log(opened, redis_url), trained), None if version else opened)

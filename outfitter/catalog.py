@@ -1,7 +1,8 @@
 """The catalog as it stands: ids, columns and stock. It never changes; a change makes a new one."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from functools import cached_property
 from hashlib import blake2b
 from threading import Lock
@@ -21,6 +22,8 @@ from outfitter.requests import Filter
 from outfitter.store import Part
 
 PART: Final = "catalog"
+# Training infers these or takes them from the variants, so a version also keeps them as the shop stated them.
+DERIVED: Final = (c.IN_STOCK, c.SIZE, c.SLOT, c.GENDER)
 _SHELF_BYTES: Final = 80_000_000
 
 
@@ -30,11 +33,15 @@ def with_stock(items: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
         return items
     sizes = pl.col(c.SIZE).filter(pl.col(c.IN_STOCK)).drop_nulls().unique(maintain_order=True)
     stock = variants.group_by(c.ITEM_ID).agg(pl.col(c.IN_STOCK).any(), sizes)
+    return with_size_lists(items).update(stock, on=c.ITEM_ID)
+
+
+def with_size_lists(items: pl.DataFrame) -> pl.DataFrame:
     if c.SIZE not in items.columns:
-        items = items.with_columns(pl.lit(None, pl.List(pl.String)).alias(c.SIZE))
-    elif items.schema[c.SIZE] != pl.List:
-        items = items.with_columns(pl.concat_list(pl.col(c.SIZE).cast(pl.String)).list.drop_nulls())
-    return items.update(stock, on=c.ITEM_ID)
+        return items.with_columns(pl.lit(None, pl.List(pl.String)).alias(c.SIZE))
+    if items.schema[c.SIZE] == pl.List:
+        return items
+    return items.with_columns(pl.concat_list(pl.col(c.SIZE).cast(pl.String)).list.drop_nulls())
 
 
 class Names:
@@ -43,14 +50,32 @@ class Names:
     def __init__(self, items: pl.DataFrame, variants: pl.DataFrame) -> None:
         self.ids: list[str] = items[c.ITEM_ID].to_list()
         self.numbers = dict(zip(self.ids, range(len(self.ids)), strict=True))
-        self._items = items
-        self._variants = variants
+        self._product_ids = _product_ids(items)
+        self._variants = variants.select(c.SKU, c.ITEM_ID)
+
+    def revised(self, items: pl.DataFrame, variants: pl.DataFrame, variant_items: Ints, *, regroup: bool) -> "Names":
+        """After rows were added to either table, or moved to another item or, with `regroup`, another product."""
+        names = copy(self)
+        names.variant_items, names._variants = variant_items, variants.select(c.SKU, c.ITEM_ID)
+        if new := items[c.ITEM_ID].slice(len(self.ids)).to_list():
+            names.ids = self.ids + new
+            names.numbers = self.numbers | {name: row for row, name in enumerate(new, len(self.ids))}
+        if new := variants[c.SKU].slice(self._variants.height).to_list():
+            names.sku_rows = self.sku_rows | {sku: row for row, sku in enumerate(new, self._variants.height)}
+        if regroup:
+            names._product_ids = _product_ids(items)
+            # Whatever was built is built again now, so that no request waits for it.
+            built = [name for name in ("_product_of", "_products", "_colourways") if name in vars(self)]
+            for name in built:
+                delattr(names, name)
+                getattr(names, name)
+        return names
 
     def items_of(self, name: str) -> list[int]:
         if name in self.numbers:
             return [self.numbers[name]]
-        if name in self._skus:
-            return [self._skus[name]]
+        if name in self.sku_rows:
+            return [int(self.variant_items[self.sku_rows[name]])]
         return self._colourways[self._products[name]][0].tolist() if name in self._products else []
 
     def colourways(self, items: Iterable[int]) -> Ints:
@@ -58,12 +83,13 @@ class Names:
         return np.concatenate([NO_ITEMS, *(self._colourways[self._product_of[item]][0] for item in items)])
 
     @cached_property
-    def _skus(self) -> dict[str, int]:
-        return {sku: self.numbers[item] for sku, item in self._variants.select(c.SKU, c.ITEM_ID).iter_rows()}
+    def sku_rows(self) -> dict[str, int]:
+        return dict(zip(self._variants[c.SKU].to_list(), range(self._variants.height), strict=True))
 
     @cached_property
-    def _product_ids(self) -> pl.Series:
-        return self._items.get_column(c.PRODUCT_ID, default=pl.repeat(None, len(self.ids), dtype=pl.String, eager=True))
+    def variant_items(self) -> Ints:
+        """The item of each row of the variants."""
+        return np.fromiter(map(self.numbers.__getitem__, self._variants[c.ITEM_ID].to_list()), np.int32)
 
     @cached_property
     def _products(self) -> dict[str, int]:
@@ -82,6 +108,10 @@ class Names:
         return Rows.grouped(self._product_of, np.arange(len(self.ids)), None, len(self.ids))
 
 
+def _product_ids(items: pl.DataFrame) -> pl.Series:
+    return items.get_column(c.PRODUCT_ID, default=pl.repeat(None, items.height, dtype=pl.String, eager=True))
+
+
 class Catalog:
     """Items are numbered by row. Rows past the trained ones were added live, and each has a trained stand-in."""
 
@@ -92,13 +122,14 @@ class Catalog:
         kinds: NDArray[np.uint8],
         best_sellers: Ints,
         stand_ins: Ints = NO_ITEMS,
+        names: Names | None = None,
     ) -> None:
         self.items = items
         self.variants = variants
         self.kinds = kinds
         self.best_sellers = best_sellers
         self.stand_ins = stand_ins
-        self.names = Names(items, variants)
+        self.names = names or Names(items, variants)
         self.columns = {cells.name: Column(cells) for cells in items}
         self.in_stock: Mask = items[c.IN_STOCK].to_numpy()
         self.whole_shelf = self.shelf_of(self.in_stock)
@@ -108,6 +139,30 @@ class Catalog:
     @classmethod
     def load(cls, part: Part, best_sellers: Ints) -> "Catalog":
         return cls(part.table("items"), part.table("variants"), part.array("kinds"), best_sellers)
+
+    def revised(
+        self,
+        items: pl.DataFrame,
+        variants: pl.DataFrame,
+        kinds: NDArray[np.uint8],
+        stand_ins: Ints,
+        names: Names,
+        changed: Mapping[str, Collection[int]],
+    ) -> "Catalog":
+        """A catalog that differs in further rows and, by column, in the `changed` ones. It shares all else."""
+        catalog = Catalog(items, variants, kinds, self.best_sellers, stand_ins, names)
+        added = range(self.items.height, items.height)
+        for name, column in self.columns.items():
+            rows = sorted({*changed.get(name, ()), *added})
+            catalog.columns[name] = column.revised(items[name], rows) if rows else column
+        return catalog
+
+    def showing(self, columns: Collection[str]) -> "Catalog":
+        """The same catalog, in which a request can name only these columns."""
+        shown = copy(self)
+        shown.columns = {name: column for name, column in self.columns.items() if name in columns}
+        shown._shelves = LRUCache(_SHELF_BYTES, self._shelves.getsizeof)
+        return shown
 
     def column(self, name: str, field: str) -> Column:
         """The column that the request's `field` names."""

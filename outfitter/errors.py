@@ -17,6 +17,10 @@ class StoreError(OutfitterError):
     """The store has no such version, or the version is damaged."""
 
 
+class UnavailableError(OutfitterError):
+    """The live state cannot be reached, or there is no version to answer from yet. Trying again may succeed."""
+
+
 class RequestError(OutfitterError):
     """A request has a bad field."""
 

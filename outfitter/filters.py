@@ -2,7 +2,7 @@
 
 import math
 from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,8 @@ from outfitter.arrays import Ints, Mask
 from outfitter.errors import RequestError
 from outfitter.requests import Bounds, Condition, Value
 
+MOST_VALUES: Final = 1_000
+
 
 class Column:
     """One catalog column. A cell may hold a list, which matches when any of its values does."""
@@ -19,13 +21,34 @@ class Column:
     def __init__(self, cells: pl.Series) -> None:
         self.cells = cells
 
+    def revised(self, cells: pl.Series, rows: list[int]) -> "Column":
+        """The column whose `cells` differ only in these rows. An index that was built is mended, not built again."""
+        column = Column(cells)
+        if "_index" in vars(self) and cells.dtype == self.cells.dtype:
+            owners, codes, values = self._index
+            unchanged = np.ones(len(cells), np.bool_)
+            unchanged[rows] = False
+            kept = unchanged[owners]
+            places, new_codes, values = _pairs(cells.gather(rows), values)
+            owners = np.concatenate([owners[kept], np.array(rows, np.int32)[places]])
+            column._index = owners, np.concatenate([codes[kept], new_codes]), values
+        return column
+
     def at(self, items: Ints) -> list[Any]:
         return self.cells.gather(items).to_list()
 
     def groups(self, items: Ints) -> list[list[Any]]:
         """Each item's values, as a filter compares them. An empty cell has none."""
-        cells = self._folded.gather(items).to_list()
-        return [cell if isinstance(cell, list) else [] if cell is None else [cell] for cell in cells]
+        if self.cells.dtype == pl.List:
+            return [list(dict.fromkeys(map(str.lower, cell or ()))) for cell in self.at(items)]
+        return [[] if cell is None else [cell.lower() if isinstance(cell, str) else cell] for cell in self.at(items)]
+
+    @cached_property
+    def commonest(self) -> dict[Any, int]:
+        """How many items have each value, the commonest first."""
+        values = (self.cells.explode() if self.cells.dtype == pl.List else self.cells).drop_nulls()
+        counts = values.alias("value").value_counts().sort("count", "value", descending=[True, False])
+        return dict(counts.head(MOST_VALUES).iter_rows())
 
     def matches(self, condition: Condition) -> Mask:
         if not isinstance(condition, Bounds):
@@ -70,16 +93,19 @@ class Column:
         return RequestError(f"filter.{self.cells.name}", problem)
 
     @cached_property
-    def _folded(self) -> pl.Series:
-        if self.cells.dtype == pl.List:
-            return self.cells.list.eval(pl.element().str.to_lowercase()).list.unique(maintain_order=True)
-        return self.cells.str.to_lowercase() if self.cells.dtype == pl.String else self.cells
-
-    @cached_property
     def _index(self) -> tuple[Ints, Ints, pl.Series]:
-        """Every (item, value) pair as two arrays of numbers, and the distinct values."""
-        pairs = self._folded.to_frame("value").with_row_index("owner")
-        pairs = (pairs.explode("value") if self.cells.dtype == pl.List else pairs).drop_nulls()
-        values = pairs["value"].unique().to_frame().with_row_index("code")
-        owners, codes = pairs.join(values, on="value").select("owner", "code").cast(pl.Int32).get_columns()
-        return owners.to_numpy(), codes.to_numpy(), values["value"]
+        return _pairs(self.cells)
+
+
+def _pairs(cells: pl.Series, known: pl.Series | None = None) -> tuple[Ints, Ints, pl.Series]:
+    """Every (row, value) pair as two arrays of numbers, and the distinct values, which start with the `known` ones."""
+    pairs = cells.to_frame("value").with_row_index("owner")
+    pairs = (pairs.explode("value") if cells.dtype == pl.List else pairs).drop_nulls()
+    if pairs.schema["value"] == pl.String:
+        pairs = pairs.with_columns(pl.col("value").str.to_lowercase())
+    values = pairs["value"].unique()
+    if known is not None:
+        values = pl.concat([known, values.filter(~values.is_in(known.implode()))], rechunk=True)
+    coded = pairs.join(values.to_frame().with_row_index("code"), on="value")
+    owners, codes = coded.select("owner", "code").cast(pl.Int32).get_columns()
+    return owners.to_numpy(), codes.to_numpy(), values

@@ -1,19 +1,38 @@
 """What `outfitter.open` returns."""
 
+import logging
+import time
 from collections.abc import Sequence
-from typing import Any, cast
+from threading import Lock
+from typing import Any, Final, cast
 
 from outfitter.answers import Answer, LooksAnswer
 from outfitter.engine import Engine
+from outfitter.errors import StoreError, UnavailableError
+from outfitter.live import Live, View
 from outfitter.requests import CompleteRequest, LooksRequest, Question, RankRequest, SimilarRequest
+from outfitter.store import Store
+from outfitter.trained import Trained
 from outfitter.validation import parse
+
+POLL_SECONDS: Final = 0.1
+RETRY_SECONDS: Final = 5.0
+logger = logging.getLogger("outfitter")
 
 
 class Recommender:
     """The service's answers, from Python. Each method takes its route's fields. Safe to call from several threads."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, live: Live, followed: Store | None = None) -> None:
+        self.live = live
+        self._followed = followed
+        self._lock = Lock()
+        self._next_read = self._next_version = 0.0
+
+    @property
+    def engine(self) -> Engine:
+        """The version and the catalog as they stand. Read it once for answers that must agree with each other."""
+        return self._view().engine
 
     def complete(self, items: Sequence[str | int], **fields: Any) -> Answer:
         """What goes with `items`."""
@@ -35,4 +54,33 @@ class Recommender:
         return cast(LooksAnswer, self._ask(Question(request, request.user_id)))
 
     def _ask(self, question: Question) -> Answer | LooksAnswer:
-        return self.engine.answer(question, self.engine.trained.shoppers.find(question.user_id))
+        view = self._view()
+        try:
+            shopper = self.live.shopper(view, question.user_id)
+        except UnavailableError:
+            shopper = self.live.last_known(view, question.user_id or "")
+        return view.engine.answer(question, shopper)
+
+    def _view(self) -> View:
+        if time.monotonic() >= self._next_read:
+            with self._lock:
+                self._catch_up()
+        return self.live.view
+
+    def _catch_up(self) -> None:
+        """What cannot be read now leaves things as they were."""
+        now = time.monotonic()
+        if self._followed is not None and now >= self._next_version:
+            try:
+                if (name := self._followed.current()) not in (None, self.live.view.engine.trained.name):
+                    self.live.switch(Trained(self._followed.open(name)))
+            except StoreError as error:
+                logger.warning("%s", error)
+                self._next_version = now + RETRY_SECONDS
+        if now >= self._next_read:
+            try:
+                self.live.catch_up()
+                self._next_read = now + POLL_SECONDS
+            except UnavailableError as error:
+                logger.warning("%s", error)
+                self._next_read = time.monotonic() + RETRY_SECONDS

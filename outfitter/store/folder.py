@@ -1,31 +1,50 @@
-"""A store in a folder: `versions/NAME/` for each version, and `CURRENT` holding one name."""
+"""A store in a folder: `versions/NAME/` for each version, `CURRENT` and `PREVIOUS` holding a name each, and `ID`."""
 
+import fcntl
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Final
 
 from outfitter.errors import StoreError
 from outfitter.store.version import Draft, Manifest, Version
+
+_DRAFT: Final = ".draft-"
 
 
 class Store:
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder).expanduser().absolute()
         self._versions = self.folder / "versions"
-        self._pointer = self.folder / "CURRENT"
 
     def names(self) -> list[str]:
         """Every version, oldest first."""
         return sorted(path.name for path in self._versions.glob("[0-9]*"))
 
+    def exists(self) -> bool:
+        return self.folder.is_dir()
+
     def current(self) -> str | None:
-        try:
-            return self._pointer.read_text().strip()
-        except (FileNotFoundError, NotADirectoryError):
-            return None
+        return self._read("CURRENT")
+
+    def previous(self) -> str | None:
+        """The version that was current before this one."""
+        return self._read("PREVIOUS")
+
+    def identity(self) -> str:
+        """A random name, given once, under which this shop's state and answers are kept in a shared Redis."""
+        if not (self.folder / "ID").exists():
+            with self._changing():
+                if not (self.folder / "ID").exists():
+                    self._write("ID", secrets.token_hex(8))
+        return self._read("ID") or ""
+
+    def local_path(self, name: str) -> Path:
+        """Where this machine keeps a file that goes with the store and is no part of a version."""
+        return self.folder / name
 
     def describe(self, name: str) -> Version:
         """The version with its manifest read and its files unchecked."""
@@ -44,25 +63,38 @@ class Store:
 
     def use(self, name: str) -> None:
         """Checks a version and makes it current, in one atomic step."""
-        self.open(name)
-        pointer = self.folder / f".current-{secrets.token_hex(4)}"
-        pointer.write_text(f"{name}\n")
-        _sync(pointer)
-        pointer.replace(self._pointer)
-        _sync(self.folder)
+        with self._changing():
+            self.open(name)
+            if (current := self.current()) not in (None, name):
+                self._write("PREVIOUS", current or "")
+            self._write("CURRENT", name)
 
     @contextmanager
     def draft(self) -> Iterator[Draft]:
         """A folder to write a version in. It is removed unless it was added to the store."""
-        folder = self._versions / f".draft-{secrets.token_hex(4)}"
-        try:
-            folder.mkdir(parents=True)
-        except OSError as error:
-            raise StoreError(f"cannot write to the store {self.folder}: {error.strerror}") from error
-        try:
+        self.identity()
+        folder = self._versions / f"{_DRAFT}{secrets.token_hex(4)}"
+        with ExitStack() as stack:
+            with self._changing():
+                folder.mkdir(parents=True)
+                # The lock ends with the process, which is how `prune` tells a killed training from a running one.
+                stack.enter_context(_locked(folder))
+            stack.callback(shutil.rmtree, folder, ignore_errors=True)
             yield Draft(folder)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
+
+    def prune(self, keep: int) -> list[str]:
+        """Deletes abandoned drafts, and all but the `keep` newest versions, the current one and its predecessor."""
+        with self._changing():
+            names, current = self.names(), self.current()
+            safe = {current, self.previous(), *names[-keep:]}
+            old = [name for name in names if name not in safe]
+            for name in old:
+                # Out of sight in one step. A process that still has its files mapped keeps them.
+                (self._versions / name).rename(self._versions / f"{_DRAFT}{name}")
+            for folder in self._versions.glob(f"{_DRAFT}*"):
+                with suppress(BlockingIOError, FileNotFoundError), _locked(folder, wait=False):
+                    shutil.rmtree(folder)
+        return old
 
     def add(self, draft: Draft, manifest: Manifest) -> Version:
         """Seals a draft and gives it its name. It is not current until `use` says so."""
@@ -74,6 +106,38 @@ class Store:
         folder = draft.folder.rename(self._versions / name)
         _sync(self._versions)
         return Version.read(folder)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with _locked(self.folder):
+                yield
+        except OSError as error:
+            raise StoreError(f"cannot write to the store {self.folder}: {error.strerror}") from error
+
+    def _read(self, name: str) -> str | None:
+        try:
+            return (self.folder / name).read_text(errors="replace").strip()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def _write(self, name: str, line: str) -> None:
+        aside = self.folder / f".{name}"
+        aside.write_text(f"{line}\n")
+        _sync(aside)
+        aside.replace(self.folder / name)
+        _sync(self.folder)
+
+
+@contextmanager
+def _locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def _sync(path: Path) -> None:

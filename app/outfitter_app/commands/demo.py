@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from outfitter_app.commands.options import HostOption, PortOption
-from outfitter_app.commands.serve import serve
+from outfitter_app.commands.serve import require_safe, serve
 from outfitter_app.commands.train import train
 
 
@@ -20,11 +20,13 @@ def demo(
     import outfitter
     from outfitter_training.demo import write_demo_shop
 
+    if serving:
+        require_safe(host)
     # A store of its own, so that trying the demo never replaces a real shop's current version.
     shop, store = folder / "shop", str(folder)
     typer.echo("Drawing the demo shop", err=True)
     write_demo_shop(shop)
-    train(shop, store)
+    train(shop, store, force=True)
     if not serving:
         return
 

@@ -4,6 +4,7 @@ import typer
 
 from outfitter.errors import StoreError
 from outfitter_app.commands.options import DEFAULT_STORE, StoreOption
+from outfitter_app.commands.train import counted
 
 
 def versions(store: StoreOption = DEFAULT_STORE) -> None:
@@ -15,8 +16,7 @@ def versions(store: StoreOption = DEFAULT_STORE) -> None:
         raise StoreError(f"{store} has no versions: run `outfitter train SHOP`")
     for name in opened.names():
         try:
-            read = opened.describe(name).manifest.read
-            about = ", ".join(f"{count:,} {what}" for what, count in read.items() if count)
+            about = counted(opened.describe(name).manifest.read)
         except StoreError as error:
             about = str(error)
         typer.echo(f"{'*' if name == opened.current() else ' '} {name}  {about}")

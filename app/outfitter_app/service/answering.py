@@ -1,7 +1,8 @@
-"""The path of a question through the service: cache, validation, the engine, JSON."""
+"""The path of a question through the service: cache, validation, the shopper, the engine, JSON."""
 
 import asyncio
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -9,15 +10,22 @@ from typing import Any, Final
 
 import orjson
 
-from outfitter.engine import Engine
+from outfitter.columns import MAX_ID_LENGTH
+from outfitter.errors import RequestError
 from outfitter.requests import Question, Request
+from outfitter.shoppers import STRANGER
+from outfitter.trained import FALLBACK
 from outfitter.validation import parse
-from outfitter_app.service.cache import LARGEST_ANSWER, SharedCache, local_cache
-from outfitter_app.service.follower import Follower
-from outfitter_app.service.settings import Settings
+from outfitter_app.service.access import Access
+from outfitter_app.service.cache import LARGEST_ANSWER, Caches, Reply
+from outfitter_app.service.follower import Follower, Serving
 
-# Past this many items, handing a request to a thread costs less than keeping the others waiting.
+# Past this many items, or bytes of body, handing a request to a thread costs less than keeping the others waiting.
 LONG_LIST: Final = 300
+LONG_BODY: Final = 20_000
+_LONGEST_KEY: Final = 256
+HIT: Final = b"hit"
+MISS: Final = b"miss"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,45 +37,66 @@ class Asker:
 
 
 class Answering:
-    def __init__(self, follower: Follower, settings: Settings) -> None:
+    def __init__(self, follower: Follower, caches: Caches) -> None:
         self._follower = follower
-        self._local = local_cache(settings.cache_ttl) if settings.cache_ttl else None
-        self.shared: SharedCache | None = None
-        if settings.cache_ttl and settings.redis_url:
-            self.shared = SharedCache(settings.redis_url, settings.cache_ttl, settings.redis_timeout)
+        self._local = caches.local
+        self._shared = caches.shared
         self._threads = ThreadPoolExecutor(2, "long-request")
 
-    async def answer(self, asker: Asker, path: str, path_fields: dict[str, Any], body: bytes) -> tuple[bytes, bool]:
-        """The answer's JSON, and whether it came from a cache."""
-        engine = self._follower.engine
-        if self._local is None:
-            return await self._computed(engine, _question(asker, path_fields, body)), False
+    async def answer(self, asker: Asker, path: re.Match[str], body: bytes, access: Access) -> tuple[Reply, bytes]:
+        """The answer, and whether it came from a cache."""
+        serving = self._follower.serving
+        live, local = serving.live, self._local
+        if local is not None:
+            # The read key has entries of its own, so that it cannot tell who else was asked about.
+            key = (serving.tag, access, path.string, body if len(body) <= _LONGEST_KEY else blake2b(body).digest())
+            reply = local.get(key)
+            if reply is not None and (reply.user_id is None or reply.position == live.position_of(reply.user_id)):
+                return reply, HIT
 
-        digest = blake2b(b"%d:%b%b" % (len(path), path.encode(), body), digest_size=16).hexdigest()
-        key = f"{engine.trained.name}:{digest}"
-        if (answer := self._local.get(key)) is not None:
-            return answer, True
-        question = _question(asker, path_fields, body)
-        if self.shared is not None and (answer := await self.shared.get(key)) is not None:
-            self._local[key] = answer
-            return answer, True
-        answer = await self._computed(engine, question)
-        if len(answer) <= LARGEST_ANSWER:
-            self._local[key] = answer
-            if self.shared is not None:
-                await self.shared.set(key, answer)
-        return answer, False
+        if len(body) <= LONG_BODY:
+            question = _question(asker, path, body)
+        else:
+            question = await self._in_thread(_question, asker, path, body)
+        user_id = question.user_id if access is Access.FULL else None
+        position = live.position_of(user_id)
+        if self._shared is not None:
+            shared_key = repr((key, position, access is Access.READ and serving.read_columns))
+            if (found := await self._shared.get(shared_key, user_id)) is not None:
+                return self._kept(key, _reply(found, orjson.loads(found), question, user_id, position), serving), HIT
 
-    async def _computed(self, engine: Engine, question: Question) -> bytes:
-        shopper = engine.trained.shoppers.find(question.user_id)
-
-        def compute() -> bytes:
-            return orjson.dumps(engine.answer(question, shopper))
-
+        shopper, is_whole = STRANGER if user_id is None else live.at_hand(serving.view, user_id, position), True
+        if shopper is None:
+            shopper, is_whole = await self._follower.fetch(serving, user_id or "", position)
+        engine = serving.engine(access)
         if question.request.size <= LONG_LIST:
-            return compute()
-        return await asyncio.get_running_loop().run_in_executor(self._threads, compute)
+            answer = engine.answer(question, shopper)
+        else:
+            answer = await self._in_thread(engine.answer, question, shopper)
+        reply = _reply(orjson.dumps(answer), answer, question, user_id, position)
+        if local is not None and is_whole and len(reply.body) <= LARGEST_ANSWER:
+            self._kept(key, reply, serving)
+            if self._shared is not None:
+                await self._shared.set(shared_key, user_id, reply.body)
+        return reply, MISS
+
+    def _kept(self, key: object, reply: Reply, serving: Serving) -> Reply:
+        # The shopper may have been forgotten while this was on its way.
+        if self._local is not None and reply.position == serving.live.position_of(reply.user_id):
+            self._local[key] = reply
+        return reply
+
+    async def _in_thread(self, work: Callable[..., Any], *arguments: Any) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
 
 
-def _question(asker: Asker, path_fields: dict[str, Any], body: bytes) -> Question:
-    return asker.endpoint(body=parse(asker.body, body if body.strip() not in (b"", b"null") else b"{}"), **path_fields)
+def _question(asker: Asker, path: re.Match[str], body: bytes) -> Question:
+    fields = path.groupdict()
+    if len(fields.get("id", "")) > MAX_ID_LENGTH:
+        raise RequestError("id", f"An id has at most {MAX_ID_LENGTH} characters")
+    return asker.endpoint(body=parse(asker.body, body if body.strip() not in (b"", b"null") else b"{}"), **fields)
+
+
+def _reply(body: bytes, answer: Mapping[str, Any], question: Question, user_id: str | None, position: int) -> Reply:
+    fell_back = answer["model"] == FALLBACK and question.request.model != FALLBACK
+    return Reply(body, user_id, position, fell_back, len(answer["unknown"]))

@@ -1,61 +1,123 @@
 """The one place where the service is built from its parts."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
-from typing import Any
+from pathlib import Path
+from typing import Final
 
 from fastapi import FastAPI, Request, Response
+from fastapi.openapi.docs import get_swagger_ui_html
+from prometheus_client import generate_latest
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from outfitter.errors import OutfitterError
-from outfitter.store import Store
+from outfitter.errors import OutfitterError, UnavailableError
+from outfitter_app.service.access import Gate
 from outfitter_app.service.answering import Answering
-from outfitter_app.service.examples import with_examples
-from outfitter_app.service.follower import Follower, NotReadyError
-from outfitter_app.service.health import health_routes
-from outfitter_app.service.questions import with_questions
+from outfitter_app.service.cache import Caches
+from outfitter_app.service.examples import documented
+from outfitter_app.service.follower import Follower
+from outfitter_app.service.front import Front
+from outfitter_app.service.items import item_routes
+from outfitter_app.service.journal import Journal, Served
+from outfitter_app.service.metrics import Metrics
+from outfitter_app.service.operating import operating_routes
+from outfitter_app.service.questions import question_routes
 from outfitter_app.service.settings import Settings
-from outfitter_app.service.wire import refusal
+from outfitter_app.service.shoppers import shopper_routes
+from outfitter_app.service.wire import json_response, refusal
+from outfitter_app.service.writing import writing_routes
+
+FLUSH_SECONDS: Final = 0.1
 
 
 def build(settings: Settings | None = None) -> ASGIApp:
     settings = settings or Settings.from_environment()
-    follower = Follower(Store(settings.store))
-    answering = Answering(follower, settings)
+    workers_folder = Path(settings.workers_folder) if settings.workers_folder else None
+    gate, caches = Gate(settings), Caches(settings)
+    follower = Follower(settings, caches)
+    journal, metrics = Journal(workers_folder), Metrics(follower, workers_folder)
+    served: list[Served] = []
+
+    def flush() -> None:
+        metrics.count(served)
+        if served:
+            journal.requests(served)
+            served.clear()
+
+    async def keep_flushing() -> None:
+        while True:
+            await asyncio.sleep(FLUSH_SECONDS)
+            flush()
+
+    def exposition() -> bytes:
+        flush()
+        return generate_latest(metrics)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
-        await follower.catch_up()
-        chores = [follower.follow(), *([answering.shared.watch()] if answering.shared else [])]
-        running = asyncio.gather(*chores)
+        root = logging.getLogger()
+        handlers, root.handlers = root.handlers, [journal]
+        await follower.load_current()
+        chores = [follower.follow_store(), follower.follow_log(), keep_flushing()]
+        running = asyncio.gather(*chores, *([caches.shared.watch()] if caches.shared else []))
         yield
         running.cancel()
         with suppress(asyncio.CancelledError):
             await running
+        flush()
+        root.handlers = handlers
+        journal.finish()
 
     app = FastAPI(
         title="Outfitter",
         summary="Complete an outfit, and rank items for a shopper.",
         version=version("outfitter"),
         lifespan=lifespan,
-        redoc_url=None,
+        openapi_url=None,
+        exception_handlers={OutfitterError: _refuse, Exception: _leave_to_front},
     )
-    app.include_router(health_routes(follower))
+    questions = question_routes()
+    app.router.routes += questions
+    app.include_router(writing_routes(follower))
+    app.include_router(item_routes(follower, gate))
+    app.include_router(shopper_routes(follower, gate))
+    app.include_router(operating_routes(follower, exposition))
+    _add_docs(app, follower)
 
-    @app.exception_handler(OutfitterError)
-    async def refuse(_request: Request, error: OutfitterError) -> Response:
-        status, body = refusal(error)
-        return Response(body, status, media_type="application/json")
+    front = Front(app, questions, gate, follower, Answering(follower, caches), served)
+    if not settings.cors_origins:
+        return front
+    return CORSMiddleware(
+        front,
+        allow_origins=settings.cors_origins,
+        allow_methods=["*"],
+        allow_headers=["authorization", "x-request-id"],
+        expose_headers=["x-cache", "x-request-id", "x-state-age"],
+    )
 
-    plain_schema = app.openapi
 
-    def schema() -> dict[str, Any]:
-        try:
-            return with_examples(plain_schema(), follower.engine)
-        except NotReadyError:
-            return plain_schema()
+def _add_docs(app: FastAPI, follower: Follower) -> None:
+    @app.get("/openapi.json", include_in_schema=False)
+    async def openapi(request: Request) -> Response:
+        # The examples name the shop's items, so they are for callers who may see those.
+        access, engine = request.scope["access"], None
+        with suppress(UnavailableError):
+            engine = follower.serving.engine(access) if access else None
+        return json_response(documented(app.openapi(), engine))
 
-    app.openapi = schema  # type: ignore[method-assign]
-    return with_questions(app, answering)
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> Response:
+        return get_swagger_ui_html(openapi_url="openapi.json", title="Outfitter")
+
+
+async def _refuse(_request: Request, error: OutfitterError) -> Response:
+    return refusal(error)
+
+
+async def _leave_to_front(_request: Request, error: Exception) -> Response:
+    """In place of Starlette's plain-text 500: `Front` logs it under the request's id, and answers in JSON."""
+    raise error

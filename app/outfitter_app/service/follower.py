@@ -1,62 +1,198 @@
-"""Keeps a worker on the store's current version."""
+"""Keeps a worker on the store's current version and at the end of the live log."""
 
 import asyncio
 import gc
 import logging
-from typing import Final
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from typing import Any, Final, TypeVar
 
+from numpy.typing import NDArray
+
+from outfitter import columns as c
+from outfitter.arrays import NO_ITEMS
 from outfitter.engine import Engine
-from outfitter.errors import OutfitterError, StoreError
+from outfitter.errors import OutfitterError, UnavailableError
+from outfitter.live import Live, Log, View, open_log
+from outfitter.shoppers import Shopper
 from outfitter.store import Store
 from outfitter.trained import Trained
+from outfitter_app.service.access import Access
+from outfitter_app.service.cache import Caches
+from outfitter_app.service.settings import Settings
 
-POLL_SECONDS: Final = 0.25
+STORE_POLL_SECONDS: Final = 0.25
+LOG_POLL_SECONDS: Final = 0.1
 RETRY_SECONDS: Final = 10.0
+FETCH_SECONDS: Final = 0.5
 log = logging.getLogger("outfitter")
+T = TypeVar("T")
 
 
-class NotReadyError(OutfitterError):
-    """This worker has nothing to answer from yet."""
+class Serving:
+    """What one request is answered from."""
+
+    def __init__(self, live: Live, read_columns: list[str]) -> None:
+        self.live = live
+        self.view: View = live.view
+        self.read_columns = read_columns
+        self.tag = f"{self.view.engine.trained.name}:{self.view.catalog_position}"
+
+    def engine(self, access: Access) -> Engine:
+        return self.view.engine if access is Access.FULL else self._for_readers
+
+    def thumbnail(self, item: int) -> memoryview:
+        """Empty for an item that had no photo file in training."""
+        pictures, starts = self._thumbnails
+        return pictures[starts[item] : starts[item + 1]] if item + 1 < len(starts) else pictures[:0]
+
+    @cached_property
+    def _thumbnails(self) -> tuple[memoryview, NDArray[Any]]:
+        part = self.view.engine.trained.version.part("thumbnails")
+        return (part.array("bytes").data, part.array("starts")) if "starts" in part else (memoryview(b""), NO_ITEMS)
+
+    @cached_property
+    def _for_readers(self) -> Engine:
+        """An engine that has never heard of the shop's own columns, so that no field of a request can reach them."""
+        engine, shown = self.view.engine, {*c.CATALOG, c.SIZE, *self.read_columns}
+        if shown.issuperset(engine.catalog.columns):
+            return engine
+        return Engine(engine.trained, engine.catalog.showing(shown), engine.approved)
 
 
 class Follower:
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self._engine: Engine | None = None
+    def __init__(self, settings: Settings, caches: Caches) -> None:
+        self.store = Store(settings.store)
+        self.is_in_touch = True
+        self._settings = settings
+        self._caches = caches
+        self._log: Log | None = None
+        self._serving: Serving | None = None
+        self._forgotten_position = 0
         self._problem = "starting"
         self._refused: tuple[str | None, float] | None = None
+        # Apart, so that neither loading a version nor a queue of writes holds up the reading of the log.
+        self._loader = ThreadPoolExecutor(1, "versions")
+        self._reader = ThreadPoolExecutor(1, "log")
+        self._writers = ThreadPoolExecutor(2, "writes")
+        self._fetchers = ThreadPoolExecutor(8, "shoppers")
 
     @property
-    def engine(self) -> Engine:
-        """Read it once for a request: the next read may give a newer version."""
-        if self._engine is None:
-            raise NotReadyError(self._problem)
-        return self._engine
+    def serving(self) -> Serving:
+        """Read it once for a request: the next read may give a newer version or catalog."""
+        serving = self._serving
+        if serving is None:
+            raise UnavailableError(self._problem)
+        if serving.view is not serving.live.view:
+            serving = self._serving = Serving(serving.live, serving.read_columns)
+            self._caches.clear_local()
+        return serving
 
-    async def follow(self) -> None:
-        while True:
-            await asyncio.sleep(POLL_SECONDS)
-            await self.catch_up()
+    @property
+    def state_age(self) -> float:
+        """Seconds since the live state was last read."""
+        return time.monotonic() - self.serving.live.read_at
 
-    async def catch_up(self) -> None:
-        """Switches to the current version once it is checked and warm. One that fails leaves the running one."""
-        name, now = None, asyncio.get_running_loop().time()
+    async def fetch(self, serving: Serving, user_id: str, position: int) -> tuple[Shopper, bool]:
+        """The shopper with their live events and True or, if the log does not answer, as last known and False."""
+        live = serving.live
         try:
-            name = await asyncio.to_thread(self.store.current)
-            if self._engine is not None and name in (None, self._engine.trained.name):
+            if live.log.is_local:
+                return live.fetch(serving.view, user_id, position), True
+            if self.is_in_touch:
+                async with asyncio.timeout(FETCH_SECONDS):
+                    return await _run(self._fetchers, live.fetch, serving.view, user_id, position), True
+        except (UnavailableError, TimeoutError) as error:
+            self._out_of_touch(error)
+        return live.last_known(serving.view, user_id), False
+
+    async def write(self, work: Callable[[Live], T]) -> T:
+        live, queued = self.serving.live, time.monotonic()
+
+        def in_turn() -> T:
+            if not self.is_in_touch and time.monotonic() - queued > FETCH_SECONDS:
+                raise UnavailableError("the live state is out of reach")
+            return work(live)
+
+        result = await _run(self._writers, in_turn)
+        await self._forget_answers(live)
+        return result
+
+    async def follow_log(self) -> None:
+        while True:
+            await asyncio.sleep(LOG_POLL_SECONDS)
+            if self._serving is None:
+                continue
+            live = self._serving.live
+            try:
+                await _run(self._reader, live.catch_up)
+            except Exception as error:
+                self._out_of_touch(error)
+            else:
+                if not self.is_in_touch:
+                    log.info("the live state is back")
+                self.is_in_touch = True
+            await self._forget_answers(self.serving.live)
+
+    async def follow_store(self) -> None:
+        while True:
+            await asyncio.sleep(STORE_POLL_SECONDS)
+            await self.load_current()
+
+    async def load_current(self) -> None:
+        """Switches to the current version once it is checked and warm. One that fails leaves the running one."""
+        name = None
+        try:
+            name = await _run(self._loader, self.store.current)
+            if self._serving is not None and name in (None, self.serving.view.engine.trained.name):
                 return
-            if self._refused is not None and name == self._refused[0] and now < self._refused[1]:
+            if self._refused is not None and name == self._refused[0] and time.monotonic() < self._refused[1]:
                 return
-            self._engine = await asyncio.to_thread(self._load, name)
-            log.info("serving version %s", name)
+            live = await _run(self._loader, self._load, name)
+            if self._serving is None:
+                self._forgotten_position = live.state.forgotten_position
+                self._serving = Serving(live, self._settings.read_columns)
+            log.info("serving version %s", self.serving.view.engine.trained.name)
+            # The version before is unmapped once the last of its cycles is gone.
+            await _run(self._loader, gc.collect)
         except Exception as error:
             if str(error) != self._problem:
-                log.error("%s", error, exc_info=not isinstance(error, StoreError))
-            self._problem, self._refused = str(error), (name, now + RETRY_SECONDS)
+                log.error("%s", error, exc_info=not isinstance(error, OutfitterError))
+            self._problem = str(error)
+            if not isinstance(error, UnavailableError):
+                self._refused = (name, time.monotonic() + RETRY_SECONDS)
 
-    def _load(self, name: str | None) -> Engine:
-        trained = Trained(self.store.open(name))
-        engine = Engine(trained, trained.catalog)
-        engine.warm()
-        gc.collect()
-        return engine
+    def _load(self, name: str | None) -> Live:
+        if self._serving is not None:
+            self._serving.live.switch(Trained(self.store.open(name)))
+            return self._serving.live
+        if name is None:
+            self.store.open(name)  # for its message
+        self._log = self._log or open_log(self.store, self._settings.redis_url or "")
+        # A worker that cannot read the live state is not ready, and need not load a version to find that out.
+        self._log.read(time.time_ns() // 1000)
+        live = Live(self._log, Trained(self.store.open(name)))
+        live.view.engine.warm()
+        if self._caches.shared is not None:
+            self._caches.shared.shop = self.store.identity()
+        live.catch_up()
+        return live
+
+    async def _forget_answers(self, live: Live) -> None:
+        before, self._forgotten_position = self._forgotten_position, live.state.forgotten_position
+        if before != self._forgotten_position:
+            self._caches.clear_local()
+            if self._caches.shared is not None:
+                await self._caches.shared.forget(live.state.forgotten_since(before))
+
+    def _out_of_touch(self, error: Exception) -> None:
+        if self.is_in_touch:
+            unexpected = not isinstance(error, OutfitterError | TimeoutError)
+            log.warning("going on with the last live state seen: %s", str(error) or "timeout", exc_info=unexpected)
+        self.is_in_touch = False
+
+
+async def _run(threads: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> T:
+    return await asyncio.get_running_loop().run_in_executor(threads, work, *arguments)

@@ -1,25 +1,20 @@
-"""The routes that ask for recommendations.
+"""The routes that ask for recommendations. FastAPI matches and documents them, and `Front` serves them."""
 
-FastAPI matches and documents them and pydantic validates them, but each is served as plain ASGI: FastAPI's own
-handler would cost more than most answers do.
-"""
+from typing import Annotated, Final
 
-from typing import Annotated, Any, Final
-
-from fastapi import FastAPI, Path
+from fastapi import Path
 from fastapi.routing import APIRoute
-from starlette.requests import ClientDisconnect
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from outfitter.answers import Answer, LooksAnswer
 from outfitter.columns import MAX_ID_LENGTH
-from outfitter.errors import OutfitterError, RequestError
 from outfitter.requests import CompleteRequest, LooksRequest, Question, RankRequest, SimilarRequest
-from outfitter_app.service.answering import Answering, Asker
-from outfitter_app.service.wire import read_body, refusal, send_json
+from outfitter_app.service.answering import Asker
 
 PathId = Annotated[str, Path(max_length=MAX_ID_LENGTH, description="Percent-encoded. It may hold a slash.")]
-_CACHE_HEADERS: Final = {True: [(b"x-cache", b"hit")], False: [(b"x-cache", b"miss")]}
+_RESPONSE_HEADERS: Final = {
+    "X-Cache": {"schema": {"type": "string", "enum": ["hit", "miss"]}},
+    "X-State-Age": {"description": "Seconds, while the live state is out of reach", "schema": {"type": "number"}},
+}
 
 
 def complete(body: CompleteRequest) -> Question:
@@ -42,16 +37,8 @@ def looks(body: LooksRequest) -> Question:
     return Question(body, body.user_id)
 
 
-_ROUTES: Final[list[tuple[str, str, Asker, Any]]] = [
-    ("/outfits/complete", "Complete an outfit", Asker(CompleteRequest, complete), Answer),
-    ("/users/{id:path}/rank", "Rank items for a shopper", Asker(RankRequest, rank), Answer),
-    ("/items/{id:path}/similar", "Swap a piece", Asker(SimilarRequest, similar), Answer),
-    ("/outfits/looks", "Build whole looks", Asker(LooksRequest, looks), LooksAnswer),
-]
-
-
 class QuestionRoute(APIRoute):
-    def __init__(self, answering: Answering, path: str, summary: str, asker: Asker, answer: type) -> None:
+    def __init__(self, path: str, summary: str, asker: Asker, answer: type) -> None:
         super().__init__(
             path,
             asker.endpoint,
@@ -60,44 +47,16 @@ class QuestionRoute(APIRoute):
             operation_id=asker.endpoint.__name__,
             tags=["Recommend"],
             response_model=answer,
-            responses={
-                200: {"headers": {"X-Cache": {"schema": {"type": "string", "enum": ["hit", "miss"]}}}},
-                413: {"description": "The body is too large"},
-                503: {"description": "No version is loaded yet"},
-            },
+            responses={200: {"headers": _RESPONSE_HEADERS}},
         )
-        self._answering = answering
-        self._asker = asker
-        self.app = self._routed
-
-    async def _routed(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self.serve(scope, receive, send, scope["path_params"])
-
-    async def serve(self, scope: Scope, receive: Receive, send: Send, path_fields: dict[str, str]) -> None:
-        try:
-            if len(path_fields.get("id", "")) > MAX_ID_LENGTH:
-                raise RequestError("id", f"An id has at most {MAX_ID_LENGTH} characters")
-            body = await read_body(scope, receive)
-            answer, cached = await self._answering.answer(self._asker, scope["path"], path_fields, body)
-        except OutfitterError as error:
-            await send_json(send, *refusal(error))
-        except ClientDisconnect:
-            pass
-        else:
-            await send_json(send, 200, answer, _CACHE_HEADERS[cached])
+        self.asker = asker
+        self.label = (b"POST", self.path_format.encode())
 
 
-def with_questions(app: FastAPI, answering: Answering) -> ASGIApp:
-    """Adds the routes to `app`, and returns it behind a shortcut that takes them past its middleware."""
-    routes = [QuestionRoute(answering, *route) for route in _ROUTES]
-    app.router.routes += routes
-
-    async def shortcut(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") == "POST":
-            for route in routes:
-                if matched := route.path_regex.match(scope["path"]):
-                    scope["route"] = route
-                    return await route.serve(scope, receive, send, matched.groupdict())
-        return await app(scope, receive, send)
-
-    return shortcut
+def question_routes() -> list[QuestionRoute]:
+    return [
+        QuestionRoute("/outfits/complete", "Complete an outfit", Asker(CompleteRequest, complete), Answer),
+        QuestionRoute("/users/{id:path}/rank", "Rank items for a shopper", Asker(RankRequest, rank), Answer),
+        QuestionRoute("/items/{id:path}/similar", "Swap a piece", Asker(SimilarRequest, similar), Answer),
+        QuestionRoute("/outfits/looks", "Build whole looks", Asker(LooksRequest, looks), LooksAnswer),
+    ]

@@ -5,12 +5,14 @@ from typing import Any, Final
 
 import orjson
 from starlette.requests import ClientDisconnect
-from starlette.types import Receive, Scope, Send
+from starlette.responses import Response
+from starlette.types import Receive, Send
 
 from outfitter.errors import NotFoundError, OutfitterError, RequestError
-from outfitter_app.service.follower import NotReadyError
+from outfitter_app.service.access import ForeignError, UnauthorizedError
 
 MAX_BODY: Final = 8 * 1024 * 1024
+JSON: Final = (b"content-type", b"application/json")
 
 
 class TooLargeError(OutfitterError):
@@ -18,36 +20,37 @@ class TooLargeError(OutfitterError):
         super().__init__(f"The body is over the limit of {MAX_BODY // 1024**2} MB")
 
 
-_STATUS: Final = {NotFoundError: 404, TooLargeError: 413, NotReadyError: 503}
+# Any other error is about the store or the live state, and may pass.
+_STATUS: Final = {RequestError: 422, UnauthorizedError: 401, ForeignError: 403, NotFoundError: 404, TooLargeError: 413}
+_HEADERS: Final = {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "1"}}
 
 
-async def read_body(scope: Scope, receive: Receive) -> bytes:
-    for name, value in scope["headers"]:
-        if name == b"content-length" and int(value) > MAX_BODY:
-            raise TooLargeError
-    chunks, size = [], 0
+async def read_body(receive: Receive) -> bytes:
+    body = bytearray()
     while True:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise ClientDisconnect
-        chunks.append(message.get("body", b""))
-        size += len(chunks[-1])
-        if size > MAX_BODY:
+        body += message.get("body", b"")
+        if len(body) > MAX_BODY:
             raise TooLargeError
         if not message.get("more_body"):
-            return b"".join(chunks)
+            return bytes(body)
 
 
-async def send_json(send: Send, status: int, body: bytes, headers: Iterable[tuple[bytes, bytes]] = ()) -> None:
-    head = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body)), *headers]
+async def send_json(send: Send, status: int, body: bytes, headers: Iterable[tuple[bytes, bytes]]) -> None:
+    head = [JSON, (b"content-length", b"%d" % len(body)), *headers]
     await send({"type": "http.response.start", "status": status, "headers": head})
     await send({"type": "http.response.body", "body": body})
 
 
-def refusal(error: OutfitterError) -> tuple[int, bytes]:
-    """The status and body that tell a client about an error. A bad field is told in FastAPI's own form."""
+def json_response(content: Any, status: int = 200) -> Response:
+    return Response(orjson.dumps(content), status, _HEADERS.get(status), "application/json")
+
+
+def refusal(error: OutfitterError) -> Response:
+    """Tells a client about an error. A bad field is told in FastAPI's own form."""
     detail: Any = str(error)
     if isinstance(error, RequestError):
         detail = [{"loc": ["body", *error.field.split(".")], "msg": str(error), "type": "value_error"}]
-        return 422, orjson.dumps({"detail": detail})
-    return _STATUS[type(error)], orjson.dumps({"detail": detail})
+    return json_response({"detail": detail}, _STATUS.get(type(error), 503))

@@ -1,0 +1,107 @@
+"""Prometheus metrics, summed over the workers.
+
+The client library's own counters cost more than a cached answer. So each worker counts in plain lists and leaves its
+totals in a shared folder, where those of a worker that has ended stay, so that no counter falls.
+"""
+
+import secrets
+import time
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+import orjson
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from outfitter.errors import UnavailableError
+from outfitter_app.service.follower import Follower
+from outfitter_app.service.journal import Served
+
+BUCKETS: Final = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 10.0)
+# A row of totals is the requests in each bucket and past the last, then these.
+_SECONDS, _FALLBACKS, _UNKNOWN = range(len(BUCKETS) + 1, len(BUCKETS) + 4)
+# A worker that has not written for this long has ended, and its gauges are left out.
+_ALIVE_SECONDS: Final = 10
+
+
+class Metrics(Collector):
+    def __init__(self, follower: Follower, workers_folder: Path | None) -> None:
+        self._follower = follower
+        self._file = None if workers_folder is None else workers_folder / f"{secrets.token_hex(6)}.json"
+        self._totals: dict[tuple[tuple[bytes, bytes], int, bytes], list[float]] = defaultdict(
+            lambda: [0] * (_UNKNOWN + 1)
+        )
+
+    def count(self, served: list[Served]) -> None:
+        totals = self._totals
+        for started, ended, _, label, status, cache, reply in served:
+            row = totals[label, status, cache]
+            row[bisect_left(BUCKETS, ended - started)] += 1
+            row[_SECONDS] += ended - started
+            if reply is not None:
+                row[_FALLBACKS] += reply.fell_back
+                row[_UNKNOWN] += reply.unknown
+        if self._file is not None:
+            with suppress(OSError):
+                aside = self._file.with_suffix(".new")
+                aside.write_bytes(orjson.dumps(self._report()))
+                aside.replace(self._file)
+
+    def collect(self) -> Iterator[Metric]:
+        others = set(self._file.parent.glob("*.json")) - {self._file} if self._file else ()
+        reports = [self._report(), *(orjson.loads(file.read_bytes()) for file in others)]
+        rows = [row for report in reports for row in report["rows"]]
+
+        def summed(*labels: str) -> list[tuple[list[str], list[float]]]:
+            groups = defaultdict(list)
+            for row in rows:
+                groups[tuple(row[label] for label in labels)].append(row["totals"])
+            return [(list(key), np.sum(group, axis=0).tolist()) for key, group in sorted(groups.items())]
+
+        def counter(name: str, about: str, labels: list[str], place: slice) -> Metric:
+            family = CounterMetricFamily(f"outfitter_{name}", about, labels=labels)
+            for values, totals in summed(*labels):
+                if all(values):
+                    family.add_metric(values, sum(totals[place]))
+            return family
+
+        yield counter("requests", "Requests", ["method", "route", "status"], slice(_SECONDS))
+        yield counter("cache", "Answers, by whether a cache had them", ["cache"], slice(_SECONDS))
+        yield counter("fallbacks", "Answers that fell back on best-sellers", [], slice(_FALLBACKS, _FALLBACKS + 1))
+        yield counter("unknown_ids", "Ids in questions that the catalog lacks", [], slice(_UNKNOWN, _UNKNOWN + 1))
+        latency = HistogramMetricFamily("outfitter_request_seconds", "Latency", labels=["method", "route"])
+        for values, totals in summed("method", "route"):
+            buckets = zip([*map(str, BUCKETS), "+Inf"], accumulate(totals[:_SECONDS]), strict=True)
+            latency.add_metric(values, list(buckets), totals[_SECONDS])
+        yield latency
+
+        ready = [it for it in reports if "version" in it and it["at"] > time.time() - _ALIVE_SECONDS]
+        workers = GaugeMetricFamily("outfitter_workers", "Ready workers, by the version they serve", labels=["version"])
+        for version in sorted({report["version"] for report in ready}):
+            workers.add_metric([version], sum(report["version"] == version for report in ready))
+        yield workers
+        for name, about in (("version_age", "its version was trained"), ("state_age", "it read the live state")):
+            if ready:
+                oldest = max(report[name] for report in ready)
+                yield GaugeMetricFamily(
+                    f"outfitter_{name}_seconds", f"The longest, of any worker, since {about}", oldest
+                )
+
+    def _report(self) -> dict[str, Any]:
+        rows = [
+            {"method": method.decode(), "route": route.decode(), "status": str(status), "cache": cache.decode()}
+            | {"totals": totals}
+            for ((method, route), status, cache), totals in self._totals.items()
+        ]
+        report: dict[str, Any] = {"at": time.time(), "rows": rows}
+        with suppress(UnavailableError):
+            version = self._follower.serving.view.engine.trained.version
+            report["version"], report["state_age"] = version.name, self._follower.state_age
+            report["version_age"] = time.time() - version.manifest.created.timestamp()
+        return report
