@@ -7,7 +7,9 @@ from typing_extensions import TypedDict
 
 
 class Reason(TypedDict):
-    kind: Literal["styled_with", "bought_with", "looks_like", "shares", "best_seller", "often_styled", "pinned"]
+    kind: Literal[
+        "styled_with", "bought_with", "looks_like", "shares", "best_seller", "often_styled", "fills", "pinned"
+    ]
     text: str
     item_id: NotRequired[str]
     count: NotRequired[int]
@@ -26,6 +28,7 @@ class Look(TypedDict):
     items: list[Item]
     score: float
     price: NotRequired[float]
+    approved: NotRequired[bool]
 
 
 class Provenance(TypedDict):

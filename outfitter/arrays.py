@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self, TypeAlias
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 Ints: TypeAlias = NDArray[np.int32]
@@ -30,6 +31,11 @@ class Rows:
         starts = np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=count))])
         weights = np.ones(len(items), np.float32) if weights is None else weights[order].astype(np.float32)
         return cls(starts, items[order].astype(np.int32), weights)
+
+    @classmethod
+    def from_lists(cls, lists: pl.Series) -> Self:
+        rows = np.repeat(np.arange(len(lists)), lists.list.len().to_numpy())
+        return cls.grouped(rows, lists.explode().drop_nulls().to_numpy(), None, len(lists))
 
     def __len__(self) -> int:
         return len(self.starts) - 1

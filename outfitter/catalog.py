@@ -14,7 +14,7 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from outfitter import columns as c
-from outfitter.arrays import NO_ITEMS, Ints, Mask, Rows
+from outfitter.arrays import NO_ITEMS, Floats, Ints, Mask, Rows
 from outfitter.eligible import Shelf
 from outfitter.errors import RequestError
 from outfitter.filters import Column
@@ -199,6 +199,14 @@ class Catalog:
             return items
         past = items - len(self.best_sellers)
         return np.where(past < 0, items, self.stand_ins.take(past, mode="clip"))
+
+    def as_query(self, items: Ints, weights: Floats) -> tuple[Ints, Floats]:
+        """Distinct items as distinct trained ones. Where several share a stand-in, the last counts."""
+        trained = self.as_trained(items)
+        if trained is items:
+            return items, weights
+        last = np.sort(len(items) - 1 - np.unique(trained[::-1], return_index=True)[1])
+        return trained[last], weights[last]
 
     def pick(self, name: str) -> int | None:
         """The one item that an id means. For a product, its first colourway in stock."""

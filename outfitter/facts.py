@@ -4,6 +4,7 @@ from typing import Final
 
 from outfitter.arrays import Floats, Ints, Mask
 from outfitter.content import Content
+from outfitter.looks.templates import Templates
 from outfitter.store import Part
 
 PART: Final = "facts"
@@ -25,6 +26,13 @@ class Facts:
         self.wearer_clashes: Mask = part.array("wearer_clashes")
         # By kind: underwear and things that are not worn, unless the stylists use them.
         self.last_resort: Mask = part.array("last_resort")
+        # Each item's category and its place in a look (earrings, belt) as numbers, 0 where unknown.
+        self.categories: Ints = part.array("categories")
+        self.places: Ints = part.array("places")
+        self.category_templates, self.slot_templates = (
+            Templates(part.rows(name), part.array(f"{name}_counts"))
+            for name in ("category_templates", "slot_templates")
+        )
 
     @property
     def item_count(self) -> int:

@@ -9,10 +9,12 @@ import polars as pl
 from outfitter import catalog, content, facts, shoppers, wear
 from outfitter.arrays import NO_ITEMS, Floats, Ints
 from outfitter.eligible import KINDS, Eligible, Shelf
-from outfitter.ranking.tiers import ANY_KIND
 from outfitter.errors import RequestError
 from outfitter.models import scorer_class
 from outfitter.models.base import Job, Scorer
+from outfitter.models.blend.scorer import Blend
+from outfitter.models.clustered import ClusteredVectors
+from outfitter.ranking.tiers import ANY_KIND
 from outfitter.store import Version
 
 FALLBACK: Final = "popular"
@@ -34,6 +36,12 @@ class Trained:
             for job, models in version.manifest.models.items()
         }
         self.defaults = {job: next(name for name in PREFERRED if name in self.scorers[job]) for job in self.scorers}
+
+    @cached_property
+    def company(self) -> ClusteredVectors | None:
+        """Embeddings in which items that are worn with the same things lie close."""
+        blend = self.scorers["complete"].get("blend")
+        return blend.reader.embedding if isinstance(blend, Blend) else None
 
     @property
     def vector_width(self) -> int:

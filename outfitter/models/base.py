@@ -8,7 +8,9 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from outfitter.arrays import Floats, Ints, Scores
+import numpy as np
+
+from outfitter.arrays import NO_ITEMS, Floats, Ints, Scores, best_first
 from outfitter.eligible import Eligible
 from outfitter.store import Part
 
@@ -46,3 +48,14 @@ class Scorer(ABC):
 
         It may find few or none: best-sellers fill the rest of a page.
         """
+
+    def retrieve_each(self, query: Query, searches: list[Eligible], count: int) -> list[tuple[Ints, Scores]]:
+        """The best `count` items for each of several searches, or all that are eligible."""
+        found = []
+        for eligible in searches:
+            items = self.retrieve(query, eligible)[0] if eligible.at_most() else NO_ITEMS
+            items = np.concatenate([items, eligible.without(items).best_sellers(count)])
+            scores = self.score(query, items)
+            best = best_first(scores)[:count]
+            found.append((items[best], scores[best]))
+        return found

@@ -32,7 +32,14 @@ class Judge:
         return np.where(items < len(self.catalog.best_sellers), scores, added_scores)
 
     def retrieve(self, eligible: Eligible) -> tuple[Ints, Scores]:
-        items, scores = self.scorer.retrieve(self.query, eligible)
+        return self._with_added(*self.scorer.retrieve(self.query, eligible), eligible)
+
+    def retrieve_each(self, searches: list[Eligible], count: int) -> list[tuple[Ints, Scores]]:
+        """About `count` items for each search."""
+        found = self.scorer.retrieve_each(self.query, searches, count)
+        return [self._with_added(*result, eligible) for result, eligible in zip(found, searches, strict=True)]
+
+    def _with_added(self, items: Ints, scores: Scores, eligible: Eligible) -> tuple[Ints, Scores]:
         if not len(eligible.shelf.added):
             return items, scores
         added = eligible.added()[::-1]

@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 
 from outfitter.arrays import NO_ITEMS, Ints, Mask, best_first
-from outfitter.eligible import among
+from outfitter.eligible import Shelf, among
 from outfitter.errors import RequestError
 from outfitter.ranking.ids import IdReader
 from outfitter.ranking.judge import Judge
@@ -57,14 +57,19 @@ def page(request: ListRequest, setting: Setting, ids: IdReader) -> Page:
     return Page(whole.names[shown], whole.items[shown], whole.scores[shown], whole.pinned)
 
 
+def usable_pins(pin: list[str] | None, ids: IdReader, shelf: Shelf, banned: Ints) -> Ints:
+    if not pin:
+        return NO_ITEMS
+    pins, names = ids.named(pin)
+    usable = shelf.mask[pins] & ~among(pins, banned)
+    return np.array(list(dict.fromkeys(_one_for_each_name(pins, names, usable).values())), np.int32)
+
+
 def _searched(request: ListRequest, setting: Setting, ids: IdReader, ranking: Ranking, banned: Ints) -> Page:
     judge, catalog = setting.judge, setting.judge.catalog
     shelf = catalog.shelf(request.filter)
-    pinned = NO_ITEMS
-    if request.pin:
-        pins, names = ids.named(request.pin)
-        usable = shelf.mask[pins] & ~among(pins, banned)
-        pinned = np.array(list(dict.fromkeys(_one_for_each_name(pins, names, usable).values())), np.int32)
+    pinned = usable_pins(request.pin, ids, shelf, banned)
+    if len(pinned):
         ranking.reserve(pinned)
         banned = np.concatenate([banned, pinned])
     search(ranking, judge, shelf, banned, setting.tiers)

@@ -41,7 +41,7 @@ def pool(judge: Judge, eligible: Eligible, boosts: Boosts) -> tuple[Ints, Scores
     """The model's best finds, from everything eligible and from each boosted part of it."""
     items, scores = judge.retrieve(eligible)
     for favoured in boosts.favoured():
-        more, more_scores = judge.retrieve(_within(eligible, favoured, judge).without(items))
+        more, more_scores = judge.retrieve(within(eligible, favoured, judge).without(items))
         items, scores = np.concatenate([items, more]), np.concatenate([scores, more_scores])
     return items, scores
 
@@ -55,8 +55,8 @@ def _what_is_left(eligible: Eligible, seen: Ints, ranking: Ranking, judge: Judge
     closed = ranking.closed()
     if closed is None:
         return eligible.without(seen), False
-    return _within(eligible, ~closed, judge).without(seen), True
+    return within(eligible, ~closed, judge).without(seen), True
 
 
-def _within(eligible: Eligible, mask: Mask, judge: Judge) -> Eligible:
+def within(eligible: Eligible, mask: Mask, judge: Judge) -> Eligible:
     return Eligible(judge.catalog.shelf_of(eligible.shelf.mask & mask), eligible.allowed, eligible.banned)

@@ -163,6 +163,4 @@ def cooccurrence(rows: Rows, item_count: int) -> csr_array:
 
 def _sets(table: pl.DataFrame, key: list[str]) -> Rows:
     sets = table.group_by(key, maintain_order=True).agg(pl.col(ITEM).unique(maintain_order=True))[ITEM]
-    sets = sets.filter(sets.list.len().is_between(2, LONGEST_OUTFIT))
-    rows = np.repeat(np.arange(len(sets)), sets.list.len().to_numpy())
-    return Rows.grouped(rows, sets.explode().drop_nulls().to_numpy(), None, len(sets))
+    return Rows.from_lists(sets.filter(sets.list.len().is_between(2, LONGEST_OUTFIT)))

@@ -9,6 +9,7 @@ from outfitter.store import Stored
 from outfitter_training.clashes import clashes
 from outfitter_training.evidence import Evidence, cooccurrence
 from outfitter_training.shop.tables import VARIANTS
+from outfitter_training.templates import templates
 
 
 def shared_parts(evidence: Evidence) -> dict[str, dict[str, Stored]]:
@@ -30,6 +31,7 @@ def shared_parts(evidence: Evidence) -> dict[str, dict[str, Stored]]:
             "best_sellers": best_first(evidence.popularity).astype(np.int32),
             "styled_with": cooccurrence(evidence.styled, count),
             "bought_with": cooccurrence(evidence.baskets, count),
+            **templates(evidence),
             **clashes(evidence.styled, evidence.kinds),
         },
     }

@@ -5,7 +5,7 @@ from typing import Final
 
 import numpy as np
 
-from outfitter.arrays import Floats, Ints, Scores, unit
+from outfitter.arrays import NO_ITEMS, Floats, Ints, Scores
 from outfitter.content import Content
 from outfitter.eligible import Eligible
 from outfitter.facts import Facts
@@ -13,13 +13,12 @@ from outfitter.models.base import Query, Scorer
 from outfitter.models.blend import signals
 from outfitter.models.blend.network import Network
 from outfitter.models.clustered import ClusteredVectors
+from outfitter.models.likeness import taste_lift
 from outfitter.store import Part
 
 LONGEST_QUERY: Final = 40
 POOL: Final = 160
 FROM_WALKS: Final = 100
-# How far a shopper's taste moves a completion: the lift in log odds for an item just like their history.
-TASTE: Final = 2.5
 
 
 class Reader:
@@ -91,10 +90,14 @@ class Blend(Scorer):
         items = reading.pool(eligible)
         return items, self._scored(reading, query, items)
 
+    def retrieve_each(self, query: Query, searches: list[Eligible], count: int) -> list[tuple[Ints, Scores]]:
+        reading = self.reader.read(query)
+        pools = [reading.pool(eligible, count) if eligible.at_most() else NO_ITEMS for eligible in searches]
+        scores = self._scored(reading, query, np.concatenate([NO_ITEMS, *pools]))
+        return list(zip(pools, np.split(scores, np.cumsum([len(pool) for pool in pools])), strict=False))
+
     def _scored(self, reading: Reading, query: Query, items: Ints) -> Floats:
         scores = self._network(reading.describe(items))
         if query.taste is not None:
-            history, weights = query.taste.items[-LONGEST_QUERY:], query.taste.weights[-LONGEST_QUERY:]
-            for space in self._spaces:
-                scores += TASTE / 2 * unit(space.of(items)).dot(unit(weights.dot(space.of(history))))
+            scores += taste_lift(self._spaces, query.taste, items)
         return scores

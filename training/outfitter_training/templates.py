@@ -1,0 +1,51 @@
+"""Learning which kinds of piece make a whole look in this shop."""
+
+from typing import Final
+
+import numpy as np
+import polars as pl
+
+from outfitter import columns as c
+from outfitter import wear
+from outfitter.arrays import Ints, Rows
+from outfitter.store import Stored
+from outfitter_training.evidence import Evidence
+
+MOST_TEMPLATES: Final = 3_000
+LARGEST_LOOK: Final = 8
+
+
+def templates(evidence: Evidence) -> dict[str, Stored]:
+    slots = wear.SLOT_OF_KIND[evidence.kinds].astype(np.int32)
+    categories = _numbered(evidence.catalog.get_column(c.CATEGORY, default=evidence.catalog[c.SLOT]))
+    pieces = evidence.described.attributes["@piece"]
+    looks = evidence.styled if len(evidence.styled) else _whole_baskets(evidence.baskets, slots)
+    return {
+        "categories": categories,
+        "places": _numbered(pieces),
+        # A basket shows that its slots are worn together, but hardly that its very categories are.
+        **_counted("category_templates", evidence.styled, categories),
+        **_counted("slot_templates", looks, slots),
+    }
+
+
+def _numbered(cells: pl.Series) -> Ints:
+    return cells.str.to_lowercase().rank("dense").fill_null(0).to_numpy().astype(np.int32)
+
+
+def _whole_baskets(baskets: Rows, slots: Ints) -> Rows:
+    """One piece for each slot of the baskets that dress someone from head to foot."""
+    rows, worn = baskets.row_of_entry, slots[baskets.items]
+    first_of_slot = np.zeros(len(rows), np.bool_)
+    first_of_slot[np.unique(rows * (wear.UNKNOWN_SLOT + 1) + worn, return_index=True)[1]] = True
+    has = {slot: baskets.sums(worn == number) > 0 for number, slot in enumerate(c.SLOTS)}
+    whole = np.where(has["one-piece"], ~has["top"] & ~has["bottom"], has["top"] & has["bottom"]) & has["shoes"]
+    return baskets.where(first_of_slot & (worn < c.SLOTS.index("underwear"))).take(np.flatnonzero(whole))
+
+
+def _counted(name: str, looks: Rows, roles: Ints) -> dict[str, Stored]:
+    entries = pl.DataFrame({"look": looks.row_of_entry, "role": roles[looks.items]})
+    combinations = entries.group_by("look").agg(pl.col("role").sort()).filter(pl.col("role").list.len() <= LARGEST_LOOK)
+    counted = combinations.group_by("role").agg(pl.len(), pl.col("look").min())
+    counted = counted.sort("len", "look", descending=[True, False]).head(MOST_TEMPLATES)
+    return {name: Rows.from_lists(counted["role"]), f"{name}_counts": counted["len"].to_numpy().astype(np.float32)}
