@@ -58,6 +58,8 @@ class ItemChanges:
             raise RequestError(f"{place}.{c.ITEM_ID}", "A row needs an item_id or a sku")
 
         variant = {name: fields.pop(name) for name in (c.SIZE, c.IN_STOCK) if sku and name in fields}
+        if isinstance(variant.get(c.SIZE), list):
+            raise RequestError(f"{place}.{c.SIZE}", "A variant has one size")
         if named is None or (named not in names.numbers and c.PRODUCT_ID not in fields):
             targets = [names.ids[item] for item in names.items_of(named or sku or "")]
         else:

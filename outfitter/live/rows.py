@@ -4,7 +4,7 @@ import unicodedata
 from datetime import UTC, datetime
 from typing import Annotated, Any, Final, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, RootModel
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, RootModel, Tag
 
 from outfitter.requests import MAX_ITEMS, MAX_LIST
 from outfitter.validation import Id, Number, Strict
@@ -40,6 +40,10 @@ def _lower(value: Any) -> Any:
 
 Key = Annotated[Id, AfterValidator(_trimmed)]
 Text = Annotated[str, Field(strict=True, max_length=MAX_TEXT), BeforeValidator(_as_text)]
+Texts = Annotated[
+    Annotated[Text, Tag("[one]")] | Annotated[list[Text], Field(max_length=1_000, fail_fast=True), Tag("[list]")],
+    Discriminator(lambda value: "[list]" if isinstance(value, list) else "[one]"),
+]
 Slot = Literal["top", "bottom", "one-piece", "outer", "shoes", "bag", "accessory", "underwear", "none"]
 Component = Annotated[Number, Field(ge=-1e18, le=1e18)]
 
@@ -56,7 +60,7 @@ class ItemRow(BaseModel):
     sku: Key | None = None
     in_stock: bool = True
     price: Annotated[Number, Field(ge=0)] | None = None
-    size: Text | list[Text] | None = None
+    size: Texts | None = None
     product_id: Key | None = None
     title: Text | None = None
     description: Text | None = None
@@ -67,7 +71,7 @@ class ItemRow(BaseModel):
     brand: Text | None = None
     url: Text | None = None
     image: Text | None = None
-    tags: Text | Annotated[list[Text], Field(max_length=1_000, fail_fast=True)] | None = None
+    tags: Texts | None = None
     vector: Annotated[list[Component], Field(max_length=MAX_VECTOR, fail_fast=True)] | None = None
     """Visual features, as wide as those that the version was trained on."""
 

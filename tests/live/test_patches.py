@@ -1,0 +1,198 @@
+import random
+
+import numpy as np
+import pytest
+from polars.testing import assert_frame_equal
+
+from outfitter import RequestError
+from tests.support.live import COLOURS, SHIRTS
+from tests.support.shops import ids
+
+
+def sold_out(item_id):
+    return {"item_id": item_id, "in_stock": False}
+
+
+def test_a_sold_out_item_stays_out_after_a_training_and_a_rollback(either):
+    either.patch(sold_out("shirt-red"))
+    assert "shirt-red" not in either.offered()
+    for _ in range(2):
+        either.train()
+        assert "shirt-red" not in either.offered()
+    either.store.use(either.first)
+    assert "shirt-red" not in either.offered(pin=["shirt-red"])
+    either.patch({"item_id": "shirt-red", "in_stock": True})
+    assert "shirt-red" in either.offered()
+
+
+def test_a_patch_holds_until_the_file_changes_that_cell(shop):
+    shop.patch({"item_id": "shirt-red", "price": 25, "title": "Patched"})
+    shop.train(changes={"shirt-red": {"cost": 1.0}})
+    assert shop.item("shirt-red")["price"] == 25
+    shop.train(changes={"shirt-red": {"price": 50.0}})
+    assert (shop.item("shirt-red")["price"], shop.item("shirt-red")["title"]) == (50, "Patched")
+    shop.train()
+    assert shop.item("shirt-red")["price"] == 40
+
+
+def test_the_files_can_restock_what_they_too_have_shown_sold_out(shop):
+    shop.patch(sold_out("shirt-red"), {"sku": "red-38", "in_stock": False})
+    shop.train(changes={"shirt-red": {"in_stock": False}}, sizes_out=["red-38"])
+    shop.train()
+    assert "shirt-red" in shop.offered()
+    assert shop.item("boot-red")["size"] == ["38", "39"]
+
+
+def test_a_patch_written_before_a_rollback_outlasts_the_next_training(shop):
+    older = shop.train(changes={"shirt-red": {"in_stock": False}})
+    shop.train()
+    shop.patch(sold_out("shirt-red"))
+    shop.store.use(older)
+    shop.train()
+    assert "shirt-red" not in shop.offered()
+
+
+def test_a_patch_does_not_bring_back_an_item_that_the_files_dropped(shop):
+    shop.patch({"item_id": "shirt-red", "price": 5, "title": "Sale"})
+    shop.train(dropped=["shirt-red"])
+    assert shop.item("shirt-red") is None
+
+
+def test_an_added_item_belongs_to_the_files_once_they_list_it(shop):
+    shop.patch({"item_id": "new", "title": "Pink shirt", "price": 9, "brand": "Ours"})
+    shop.train()
+    assert shop.item("new")["price"] == 9
+    shop.patch(sold_out("new"))
+    shop.train(changes={"new": {"title": "Pink shirt", "price": 12.0, "in_stock": True}})
+    assert [shop.item("new")[name] for name in ("price", "brand", "in_stock")] == [12, "Ours", False]
+    shop.train()
+    assert shop.item("new") is None
+
+
+def test_stock_is_by_size(shop):
+    shop.patch({"sku": "red-38", "in_stock": False}, sold_out("blue-39"))
+    assert {"boot-red", "boot-blue"} <= shop.offered()
+    assert shop.offered(filter={"size": "38"}) == {"boot-blue", "boot-green", "boot-black"}
+    shop.patch({"sku": "red-39", "in_stock": False}, {"sku": "green-40", "item_id": "boot-green", "size": 40})
+    assert "boot-red" not in shop.offered()
+    assert ids(shop.open().rank(candidates=["green-40", "boot-blue"], filter={"size": 40})) == ["green-40"]
+
+
+def test_an_item_takes_its_sizes_out_with_it_and_comes_back_with_those_it_had(shop):
+    shop.patch({"sku": "red-38", "in_stock": False})
+    shop.patch(sold_out("boot-red"))
+    shop.train()
+    assert "boot-red" not in shop.offered()
+    shop.patch({"item_id": "boot-red", "in_stock": True})
+    assert shop.item("boot-red")["size"] == ["39"]
+    shop.patch({"item_id": "boot-red", "in_stock": True})
+    assert shop.item("boot-red")["size"] == ["39"]
+
+
+def test_a_product_id_stands_for_every_colourway(shop):
+    assert shop.patch(sold_out("jeanss"))["changed"] == 4
+    assert shop.offered(filter={"category": "Jeans"}) == set()
+
+
+def test_the_stock_of_an_unknown_id_adds_nothing(shop):
+    rows = [sold_out("ghost"), {"item_id": 7, "in_stock": True}, {"sku": "s", "in_stock": True}]
+    assert shop.patch(*rows) == {"added": 0, "changed": 0, "unknown": ["ghost", "7", "s"]}
+    assert len(shop.offered()) == 12
+
+
+def test_a_new_item_is_recommended_as_its_nearest_trained_one(shop):
+    shop.patch({"item_id": "new", "title": "Green jeans", "category": "Jeans", "color": "green"})
+    assert shop.item("new")["slot"] == "bottom"
+    jeans = {"category": "Jeans"}
+    assert ids(shop.open().complete(["shirt-green"], k=2, filter=jeans)) == ["jeans-green", "new"]
+    assert set(ids(shop.open().complete(["new"], k=2))) == {"shirt-green", "boot-green"}
+
+
+def test_a_sent_vector_is_checked_and_trained_on(shop):
+    names = shop.open().engine.catalog.names.ids
+    np.savez(shop.folder / "shop" / "vectors.npz", item_id=np.array(names), vectors=np.eye(12))
+    shop.train()
+    with pytest.raises(RequestError, match=r"0\.vector: Give 12 numbers"):
+        shop.patch({"item_id": "new", "vector": [1, 2]})
+    shop.patch({"item_id": "new", "category": "Shirts", "vector": np.eye(12)[2].tolist()})
+    assert names[shop.open().engine.catalog.stand_ins[0]] == "shirt-green"
+    for _ in range(2):
+        shop.train()
+        assert shop.folded.with_sent_vectors(shop.folded.shop).vectors[12].tolist() == np.eye(12)[2].tolist()
+
+
+def test_slots_are_inferred_again_but_never_over_the_shops_own(shop):
+    shop.train(changes={"shirt-blue": {"slot": "outer"}})
+    shop.patch(*({"item_id": name, "category": "Dresses", "title": "A dress"} for name in SHIRTS[:2]))
+    for _ in range(2):
+        assert [shop.item(name)["slot"] for name in SHIRTS[:2]] == ["one-piece", "outer"]
+        shop.train(changes={"shirt-blue": {"slot": "outer"}})
+
+
+@pytest.mark.parametrize(
+    ("row", "field"),
+    [
+        ({"item_id": "shirt-blue", "price": "12"}, "1.price"),
+        ({"item_id": "shirt-blue", "price": float("nan")}, "1.price"),
+        ({"item_id": "shirt-blue", "price": -1}, "1.price"),
+        ({"item_id": "shirt-blue", "in_stock": None}, "1.in_stock"),
+        ({"item_id": "shirt-blue", "instock": False}, "1.instock"),
+        ({"item_id": "shirt-blue", "cost": "dear"}, "1.cost"),
+        ({"item_id": "shirt-blue", "slot": "hat"}, "1.slot"),
+        ({"item_id": "shirt-blue", "tags": [{}]}, "1.tags.0"),
+        ({"sku": "red-38", "size": ["a", "b"]}, "1.size"),
+        ({"item_id": " "}, "1.item_id"),
+        ({"price": 1}, "1.item_id"),
+    ],
+)
+def test_one_bad_row_refuses_the_whole_write(shop, row, field):
+    with pytest.raises(RequestError) as refused:
+        shop.patch(sold_out("shirt-red"), row)
+    assert refused.value.field == field
+    assert "shirt-red" in shop.offered()
+
+
+def test_a_stock_change_shares_what_it_left_alone(shop):
+    live = shop.open().live
+    before = live.view.engine.catalog
+    shop.patch(sold_out("shirt-red"), live=live)
+    after = live.view.engine.catalog
+    assert after.names is before.names
+    assert [name for name in after.columns if after.columns[name] is not before.columns[name]] == ["in_stock"]
+    assert before.in_stock.all()
+
+
+def random_row(draw):
+    item = draw.choice([*SHIRTS[:2], "boot-red", "boot-blue", "new-1", "new-2", "jeanss"])
+    if draw.random() < 0.3:
+        sku = draw.choice(["red-38", "red-39", "blue-38", "fresh-1", "fresh-2"])
+        fields = {"in_stock": draw.random() < 0.5, "size": draw.choice("SML")}
+        fields |= {"item_id": "new-1"} if sku.startswith("fresh") else {}
+        return {"sku": sku} | dict(draw.sample(sorted(fields.items()), draw.randint(1, len(fields))))
+    fields = {
+        "in_stock": draw.random() < 0.5,
+        "price": draw.choice([None, 5, 70]),
+        "category": draw.choice(["Dresses", "Boots", "Men's shirts", None]),
+        "color": draw.choice(COLOURS),
+        "tags": draw.choice(["Sale", ["sale", "new"], None]),
+        "slot": draw.choice(["bag", None]),
+    }
+    return {"item_id": item} | dict(draw.sample(sorted(fields.items()), draw.randint(1, 3)))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_following_starting_afresh_and_training_give_the_same_catalog(shop, seed):
+    draw, live = random.Random(seed), shop.open().live
+    conditions = [{"tags": "sale"}, {"size": ["38", "M"]}, {"category": "boots"}, {"price": 5}]
+    shop.patch({"item_id": "shirt-red", "tags": "sale"}, live=live)
+    for _ in range(25):
+        shop.patch(*(random_row(draw) for _ in range(draw.randint(1, 3))), live=live)
+        matches = [live.view.engine.catalog.matches(condition).tolist() for condition in conditions]
+    followed, fresh = live.view.engine.catalog, shop.open().engine.catalog
+    assert followed.stand_ins.tolist() == fresh.stand_ins.tolist()
+    shop.train()
+    for other in (fresh, shop.open().engine.catalog):
+        assert_frame_equal(followed.items, other.items, check_column_order=False)
+        assert_frame_equal(followed.variants, other.variants)
+        assert followed.kinds.tolist() == other.kinds.tolist()
+        assert matches == [other.matches(condition).tolist() for condition in conditions]
