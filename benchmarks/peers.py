@@ -67,7 +67,7 @@ class Als(Peer):
 
 
 class LightFm(Peer):
-    choices = (("epochs", (10, 30)), ("no_components", (32, 96)))
+    choices = (("epochs", (10, 30)), ("no_components", (32, 96)), ("max_sampled", (10, 50)))
 
     def fit(self, held, run, settings):
         return factorise(held, item_features(self.exam.shop.catalog), run, loss="warp", item_alpha=1e-6, **settings)

@@ -73,9 +73,9 @@ def test_questions_that_bend_the_figures_are_counted(tmp_path):
     lines = [blank(), blank(answer="d"), blank(answer="b"), blank(candidates="bx", answer="x")]
     exam = exam_of(tmp_path, "blanks.jsonl", lines, catalog, outfits=[["c", "a"]])
     assert exam.notes == (
-        "3 questions come from test/blanks.jsonl, without 1 whose answer the catalog lacks.",
-        "1 test outfits are in the training outfits too, which flatters every model.",
-        "1 questions have a sold-out answer, which no model may give.",
+        "Questions from test/blanks.jsonl: 3, and 1 left out as the catalog lacks the answer.",
+        "Test outfits that are in the training outfits too, which flatters every model: 1.",
+        "Questions with a sold-out answer, which no model may give: 1.",
     )
 
 

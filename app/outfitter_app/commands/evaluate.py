@@ -15,6 +15,7 @@ from outfitter_app.commands.options import (
     ThreadsOption,
     model_names,
 )
+from outfitter_app.commands.train import EncoderOption
 
 
 def evaluate(
@@ -24,11 +25,13 @@ def evaluate(
     report: Annotated[Path | None, typer.Option(metavar="FILE.html", dir_okay=False, help="Write a report.")] = None,
     questions: Annotated[int, typer.Option(min=1, help="The most questions to ask for each job.")] = 20_000,
     photos: PhotosOption = True,
+    encoder: EncoderOption = None,
     store: Annotated[str, typer.Option(envvar="OUTFITTER_STORE", help="Whose photo cache to use.")] = DEFAULT_STORE,
     seed: SeedOption = 0,
     threads: ThreadsOption = None,
 ) -> None:
     """Train on a shop, ask held-out questions and print how well each model answers. No version is kept."""
+    from outfitter.store import Store
     from outfitter_app.commands.progress import shown_run
     from outfitter_training.evaluation import trial
     from outfitter_training.evaluation.table import as_text
@@ -43,7 +46,7 @@ def evaluate(
         exam = trial.prepare(read_shop(shop), seed, questions)
         trial.check_answerable(exam, names)
         if photos:
-            exam = replace(exam, shop=with_photos(exam.shop, Path(store) / "cache", run))
+            exam = replace(exam, shop=with_photos(exam.shop, Store(store).local_path("photos"), run, encoder))
         evaluation = trial.evaluate(exam, run, names)
     typer.echo(json.dumps(evaluation.values) if as_json else as_text(evaluation))
     if as_json:

@@ -55,7 +55,7 @@ def given(shop: Shop, seed: int, most: int) -> Exam:
     if max(len(blanks), len(nexts)) > most:
         notes.append(f"A sample of {most:,} questions of each kind is asked.")
     exam = Exam(shop, sample(blanks, most, run.random("blanks")), sample(nexts, most, run.random("nexts")), seed)
-    return replace(exam, notes=(*notes, *(f"{count:,} {what}." for what, count in _doubts(exam).items())))
+    return replace(exam, notes=(*notes, *(f"{what}: {count:,}." for what, count in _doubts(exam).items())))
 
 
 def _lines(path: Path, shape: type[Line]) -> Iterator[tuple[str, Line]]:
@@ -106,8 +106,8 @@ def _known(folder: Path, name: str, read: list[Question | str], notes: list[str]
     if len(unknown) > len(questions):
         raise ShopError(f"most answers in {folder / name} are items that the catalog lacks, such as {unknown[0]!r}")
     if questions:
-        left_out = f", without {len(unknown):,} whose answer the catalog lacks" if unknown else ""
-        notes.append(f"{len(questions):,} questions come from {name}{left_out}.")
+        left_out = f", and {len(unknown):,} left out as the catalog lacks the answer" if unknown else ""
+        notes.append(f"Questions from {name}: {len(questions):,}{left_out}.")
     return questions
 
 
@@ -127,14 +127,14 @@ def _doubts(exam: Exam) -> Counter[str]:
     doubts: Counter[str] = Counter()
     numbers, stocked, styled = exam.names.numbers, set(exam.in_stock.tolist()), exam.evidence.styled
     trained_on = {frozenset(styled[row][0].tolist()) for row in range(len(styled) if exam.blanks else 0)}
-    sold_out = "questions have a sold-out answer, which no model may give"
+    sold_out = "Questions with a sold-out answer, which no model may give"
     for blank in exam.blanks:
         whole = frozenset(numbers.get(name) for name in [*blank.items, blank.answer])
-        doubts["test outfits are in the training outfits too, which flatters every model"] += whole in trained_on
+        doubts["Test outfits that are in the training outfits too, which flatters every model"] += whole in trained_on
         doubts[sold_out] += numbers[blank.answer] not in stocked
     for question in exam.nexts:
         (items, bought), answers = exam.history(question.user_id), {numbers[name] for name in question.answers}
-        doubts["questions are about a shopper with no interactions, who gets best-sellers"] += not len(items)
-        doubts["questions have an answer that the shopper bought in training too"] += bool(answers & {*items[bought]})
+        doubts["Questions about a shopper with no interactions, who gets best-sellers"] += not len(items)
+        doubts["Questions with an answer that the shopper bought in training too"] += bool(answers & {*items[bought]})
         doubts[sold_out] += not answers <= stocked
     return +doubts

@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
-from matplotlib.ticker import ScalarFormatter
 
 from outfitter_training.evaluation.asking import CUTS, Result
 
@@ -48,7 +47,7 @@ def curves(results: dict[str, Result]) -> bytes:
         for axes in others:
             axes.plot(CUTS, [result.values[f"hr@{cut}"] for cut in CUTS], color=colour, marker="o", markersize=4)
     spread.set(xscale="log", xlabel="Items, most often shown first", xlim=(1, max(result.items_on_sale, 2)))
-    spread.xaxis.set_major_formatter(ScalarFormatter())
+    spread.xaxis.set_major_formatter("{x:,.0f}")
     _tidy(spread, "Share of all top-ten places that they fill")
     for axes in others:
         axes.set(xticks=CUTS, xlabel="Length of the list")

@@ -40,7 +40,7 @@ def split(shop: Shop, seed: int, most: int) -> Exam:
     blanks = _blanks(outfits, evidence, styled, random)
     if blanks:
         kind = "outfits" if styled else "baskets, which stand in for outfits,"
-        notes.append(f"{len(blanks):,} whole {kind} were held out of training, and one piece of each is asked for.")
+        notes.append(f"Whole {kind} were held out of training, and one piece of each is asked for.")
     else:
         shop = evidence.shop
     shop, nexts, note = _hold_last_items(shop, most, run.random("nexts"))
@@ -116,7 +116,7 @@ def _hold_last_items(shop: Shop, most: int, random: np.random.Generator) -> tupl
     asked = asked[sample(list(range(asked.height)), most, random)] if asked.height else asked
     stays = ~pl.col(c.USER_ID).is_in(asked[c.USER_ID].implode()) | pl.col("row").is_in(known["row"].implode())
     nexts = [Next(user, [item]) for user, item in asked.select(c.USER_ID, c.ITEM_ID).iter_rows()]
-    note = f"The last item of {len(nexts):,} shoppers was held out of training, {how}."
+    note = f"Each asked shopper's last item was held out of training, {how}."
     return replace(shop, interactions=rows.filter(stays).drop("row", "day")), nexts, note
 
 
