@@ -52,7 +52,8 @@ def encode_photos(shop: Shop, cache: Path | None, run: Run, encoder: str = DEFAU
             vectors = np.zeros((shop.catalog.height, len(vector)), np.float32)
         vectors[items_of[image]] = vector
         is_new[photo.digest] = is_new.get(photo.digest, False) or photo.content is not None
-    tables = {part.name: getattr(shop, part.name) for part in fields(Shop)} | {"vectors": vectors, "left_out": left_out}
+    tables = {part.name: getattr(shop, part.name) for part in fields(Shop)}
+    tables.update(vectors=vectors, left_out=left_out)
     return EncodedShop(**tables, encoded=sum(is_new.values()), cached=len(is_new) - sum(is_new.values()))
 
 

@@ -78,7 +78,7 @@ def fit(
                 break
     # The mean of the last epochs is rid of some of the noise of each.
     learner.epoch(evidence.histories)
-    items, shoppers = (vectors / CLOSING_EPOCHS for vectors in learner.vectors())
+    items, shoppers = (vectors / np.float32(CLOSING_EPOCHS) for vectors in learner.vectors())
     for _ in range(CLOSING_EPOCHS - 1):
         learner.epoch(evidence.histories)
         for total, vectors in zip((items, shoppers), learner.vectors(), strict=True):

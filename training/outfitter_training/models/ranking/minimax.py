@@ -39,7 +39,8 @@ class Minimax:
         if settings.minimax or settings.depth > 1:
             self.co_purchased = relations.complements(evidence, training)
             if settings.minimax:
-                self.related = Related(relations.substitutes(evidence, features, self.random), self.co_purchased)
+                substitutes = relations.substitutes(evidence, features, self.random)
+                self.related = Related(substitutes, self.co_purchased, settings.substitute_share)
         self.network = Network(len(training), self.item_count, features, settings, self.random, device)
 
     def fixed_features(self, evidence: Evidence) -> Floats:
@@ -107,15 +108,16 @@ def _has_looks(evidence: Evidence) -> bool:
     return evidence.vectors is not None and bool(evidence.vectors.any())
 
 
+# Each was chosen on validation items.
 _PLAIN: Final = Settings(rate=0.3, l2=0.04, bias_l2=0.01)
 SETTINGS: Final = {
     "bpr": _PLAIN,
     "h-bpr": replace(_PLAIN, depth=2, width=3, most_epochs=60),
     "mmr": replace(_PLAIN, minimax=True),
     "h-mmr": replace(_PLAIN, minimax=True, depth=2, width=3, most_epochs=60),
-    "vbpr": Settings(visual=True),
+    "vbpr": Settings(visual=True, l2=0.012, visual_l2=0.03, bias_l2=0.0),
     "h-vbpr": Settings(visual=True, depth=2, l2=0.04, most_epochs=60),
-    "vmmr": Settings(visual=True, minimax=True),
+    "vmmr": Settings(visual=True, minimax=True, variance=20.0, substitute_share=0.2, l2=0.01),
     "h-vmmr": Settings(visual=True, minimax=True, depth=2, most_epochs=60, most_tuples=8_500_000),
 }
 

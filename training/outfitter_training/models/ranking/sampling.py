@@ -62,15 +62,15 @@ def draw(rows: Rows, of: Numbers, random: np.random.Generator) -> Numbers:
 class Related:
     """Each item's substitutes and complements."""
 
-    def __init__(self, substitutes: Rows, complements: Rows) -> None:
-        self._substitutes, self._complements = substitutes, complements
+    def __init__(self, substitutes: Rows, complements: Rows, substitute_share: float = 0.5) -> None:
+        self._substitutes, self._complements, self._share = substitutes, complements, substitute_share
         self.pairs = Pairs(substitutes, complements)
 
     def draw(self, of: Numbers, random: np.random.Generator) -> Numbers:
-        """Either kind with equal chances, where an item has both."""
+        """One of either kind for each item, or the item itself if it has none."""
         substitute, complement = draw(self._substitutes, of, random), draw(self._complements, of, random)
         return np.where(
-            (complement == of) | (substitute != of) & (random.random(len(of)) < 0.5), substitute, complement
+            (complement == of) | (substitute != of) & (random.random(len(of)) < self._share), substitute, complement
         )
 
 

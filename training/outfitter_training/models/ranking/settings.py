@@ -14,6 +14,8 @@ class Settings:
     attenuation: float = 0.95
     # The variance in equation 6: how far a predictive item's score may stray from the bought one's.
     variance: float = 50.0
+    # How often the predictive item is a substitute, where there is a complement too.
+    substitute_share: float = 0.5
     # The size of the latent vectors, and of the visual ones.
     factors: int = 48
     # How many principal components of the photos' features the visual term sees.

@@ -8,7 +8,7 @@ from torch import Tensor
 
 def gather(values: Tensor, rows: Tensor) -> Tensor:
     """`values[rows]`, several times quicker."""
-    return values.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+    return values.index_select(0, rows.flatten()).view(*rows.shape, *values.shape[1:])
 
 
 class Table:
