@@ -53,23 +53,32 @@ class Names:
         self._product_ids = _product_ids(items)
         self._variants = variants.select(c.SKU, c.ITEM_ID)
 
-    def revised(self, items: pl.DataFrame, variants: pl.DataFrame, variant_items: Ints, *, regroup: bool) -> "Names":
-        """After rows were added to either table, or moved to another item or, with `regroup`, another product."""
-        names = copy(self)
+    def revised(self, items: pl.DataFrame, variants: pl.DataFrame, variant_items: Ints) -> "Names":
+        """After rows were added to either table, or moved to another item or product."""
+        names, count = copy(self), len(self.ids)
         names.variant_items, names._variants = variant_items, variants.select(c.SKU, c.ITEM_ID)
-        if new := items[c.ITEM_ID].slice(len(self.ids)).to_list():
-            names.ids = self.ids + new
-            names.numbers = self.numbers | {name: row for row, name in enumerate(new, len(self.ids))}
         if new := variants[c.SKU].slice(self._variants.height).to_list():
             names.sku_rows = self.sku_rows | {sku: row for row, sku in enumerate(new, self._variants.height)}
-        if regroup:
-            names._product_ids = _product_ids(items)
-            # Whatever was built is built again now, so that no request waits for it.
-            built = [name for name in ("_product_of", "_products", "_colourways") if name in vars(self)]
-            for name in built:
-                delattr(names, name)
-                getattr(names, name)
+        if new := items[c.ITEM_ID].slice(count).to_list():
+            names.ids = self.ids + new
+            names.numbers = self.numbers | {name: row for row, name in enumerate(new, count)}
+        names._product_ids = _product_ids(items)
+        moved = not names._product_ids.head(count).equals(self._product_ids)
+        if moved or new:
+            for name in ("_product_of", "_products", "_colourways"):
+                vars(names).pop(name, None)
+        if new and not moved:
+            names._products, firsts = self._products.copy(), []
+            for item, product in enumerate(names._product_ids.slice(count), count):
+                firsts.append(item if product is None else names._products.setdefault(product, item))
+            names._product_of = np.concatenate([self._product_of, np.array(firsts, np.int32)])
+        names.warm()
         return names
+
+    def warm(self) -> None:
+        """Builds every index now, so that no request waits for one."""
+        for name in ("sku_rows", "variant_items", "_products", "_colourways"):
+            getattr(self, name)
 
     def items_of(self, name: str) -> list[int]:
         if name in self.numbers:

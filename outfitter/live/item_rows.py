@@ -57,7 +57,7 @@ class ItemChanges:
         if named is None and sku is None:
             raise RequestError(f"{place}.{c.ITEM_ID}", "A row needs an item_id or a sku")
 
-        variant = {name: fields.pop(name) for name in (c.SIZE, c.IN_STOCK) if sku and name in fields}
+        variant: Row = {name: fields.pop(name) for name in (c.SIZE, c.IN_STOCK) if sku and name in fields}
         if isinstance(variant.get(c.SIZE), list):
             raise RequestError(f"{place}.{c.SIZE}", "A variant has one size")
         if named is None or (named not in names.numbers and c.PRODUCT_ID not in fields):

@@ -1,18 +1,23 @@
 """What SQLite and Redis do for live state: append, read after a position, keep a snapshot, and file events."""
 
+import logging
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import ClassVar, Final
 
 from outfitter.errors import StoreError
+from outfitter.live import baseline
 from outfitter.store import Store
 
 FORMAT: Final = 1
 # A read returns about this much at most, so that a worker far behind catches up in bounded memory.
 ENTRIES_AT_ONCE: Final = 200
+_SQLITE_FILE: Final = "live.db"
+logger = logging.getLogger("outfitter")
 
 
 def shopper_key(user_id: str) -> int:
@@ -81,9 +86,14 @@ def open_log(store: Store, redis_url: str | None = None) -> Log:
     """In Redis if there is an address, which defaults to OUTFITTER_REDIS_URL. Otherwise in SQLite."""
     redis_url = os.environ.get("OUTFITTER_REDIS_URL") if redis_url is None else redis_url
     if redis_url:
+        if store.local_path(_SQLITE_FILE).exists():
+            logger.warning("%s is not read, as OUTFITTER_REDIS_URL is set", store.local_path(_SQLITE_FILE))
         from outfitter.live.redis_log import RedisLog
 
         return RedisLog(redis_url, store.identity())
     from outfitter.live.sqlite_log import SqliteLog
 
-    return SqliteLog(store.local_path("live.db"))
+    with suppress(StoreError):
+        if "redis" in store.describe(store.current() or "").part(baseline.PART):
+            logger.warning("OUTFITTER_REDIS_URL is not set, though the current version was trained on state in Redis")
+    return SqliteLog(store.local_path(_SQLITE_FILE))

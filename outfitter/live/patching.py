@@ -26,7 +26,7 @@ class Edit:
         self.columns = table.to_dict()
         self.height = table.height
         self.added: dict[str, int] = {}
-        # By column, the rows that were there before and may differ now.
+        # By column, the rows that may differ now.
         self.changed: dict[str, set[int]] = {}
 
     @property
@@ -55,8 +55,11 @@ class Edit:
         return pl.DataFrame([cells.gather(np.array(rows, np.uint32)) for cells in self.columns.values()])
 
     def put(self, rows: Sequence[int], values: pl.Series) -> None:
-        self.columns[values.name] = _with_cells(self.columns[values.name], rows, values)
-        self.changed.setdefault(values.name, set()).update(rows)
+        # Shops send whole rows, of which little is new.
+        cells = self.columns[values.name]
+        if not values.equals(cells.gather(np.array(rows, np.uint32))):
+            self.columns[values.name] = _with_cells(cells, rows, values)
+            self.changed.setdefault(values.name, set()).update(rows)
 
 
 def as_type(value: Any, dtype: pl.DataType) -> Any:

@@ -1,6 +1,6 @@
 """A catalog after further patches: stock and sizes from its variants, slots and genders, and stand-ins."""
 
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 import polars as pl
@@ -14,6 +14,7 @@ from outfitter.live.state import ADDED, RESTOCK, VECTOR, Row, State
 from outfitter.trained import Trained
 
 _STOCK: Final = {c.IN_STOCK, c.SIZE, RESTOCK}
+_AGREEING: Final = 0.9
 # These say nothing of where a piece is worn or by whom.
 _WORDLESS: Final = {*_STOCK, c.PRICE, c.URL, c.IMAGE, VECTOR}
 
@@ -40,7 +41,7 @@ def revised(catalog: Catalog, trained: Trained, baseline: Baseline, state: State
     if c.ITEM_ID in variants.changed:
         owners = np.concatenate([owners, np.zeros(len(variants.added), np.int32)])
         for row in variants.changed[c.ITEM_ID]:
-            owners[row] = number(patched_variants[row][c.ITEM_ID])
+            owners[row] = cast(int, number(patched_variants[row][c.ITEM_ID]))
             restocked.add(int(owners[row]))
     restocked.update(row for row, patch in patched.items() if not _STOCK.isdisjoint(patch))
     _restock(items, variants, sorted(restocked), owners)
@@ -59,7 +60,7 @@ def revised(catalog: Catalog, trained: Trained, baseline: Baseline, state: State
 
     table, variant_table = items.table, variants.table
     if items.added or c.PRODUCT_ID in items.changed or c.ITEM_ID in variants.changed:
-        names = names.revised(table, variant_table, owners, regroup=bool(items.added) or c.PRODUCT_ID in items.changed)
+        names = names.revised(table, variant_table, owners)
     return catalog.revised(table, variant_table, kinds, stand_ins, names, items.changed)
 
 
@@ -83,7 +84,21 @@ def _refill(items: Edit, rows: list[int], trained: Trained, baseline: Baseline, 
         in_files = baseline.stated.row(row, named=True) if is_trained else {}
         stated.append(in_files | state.items.row(item_id, baseline.position if is_trained else 0))
     own = [pl.Series(name, [row.get(name) for row in stated], pl.String) for name in (c.SLOT, c.GENDER)]
-    filled = wear.fill(table.with_columns(own), trained.catalog.columns[c.GENDER].commonest)
-    items.put(rows, filled[c.SLOT])
-    items.put(rows, filled[c.GENDER])
-    return filled
+    # Colourways go by the trained ones, and not by whichever a worker happened to read at the same time.
+    alone = table.with_columns(own).drop(c.PRODUCT_ID, strict=False)
+    filled = wear.fill(alone, trained.catalog.columns[c.GENDER].commonest)
+    for name in (c.SLOT, c.GENDER):
+        values = filled[name]
+        for key in (c.PRODUCT_ID, c.CATEGORY):
+            if values.has_nulls() and key in trained.catalog.columns:
+                values = values.fill_null(_agreed(trained.catalog.items, name, table[key]))
+        items.put(rows, values)
+    return items.take(rows)
+
+
+def _agreed(trained: pl.DataFrame, name: str, keys: pl.Series) -> pl.Series:
+    """For each product or category, the value that nearly all of its trained items have. Its name may be a code."""
+    theirs = trained.select(keys.name, name).filter(pl.col(keys.name).is_in(keys.drop_nulls().implode()))
+    counts = theirs.group_by(keys.name, name).len()
+    agreed = counts.filter(pl.col("len") >= _AGREEING * pl.col("len").sum().over(keys.name))
+    return keys.replace_strict(agreed[keys.name], agreed[name], default=None, return_dtype=pl.String)

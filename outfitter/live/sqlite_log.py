@@ -80,10 +80,15 @@ class SqliteLog(Log):
             return [] if db is None else db.execute(query, (shopper, most)).fetchall()[::-1]
 
     def all_events(self) -> Iterator[list[tuple[int, bytes]]]:
-        with self._reading() as db:
-            if db is not None:
-                cursor = db.execute("SELECT position, row FROM events ORDER BY number")
-                yield from iter(lambda: cursor.fetchmany(_BATCH), [])
+        query, last = f"SELECT number, position, row FROM events WHERE number > ? ORDER BY number LIMIT {_BATCH}", 0
+        while True:
+            # Short reads, as wiping the journal waits for each.
+            with self._reading() as db:
+                batch = [] if db is None else db.execute(query, (last,)).fetchall()
+            if not batch:
+                return
+            last = batch[-1][0]
+            yield [(position, row) for _, position, row in batch]
 
     def drop_events(self, before: int) -> int:
         dropped = 0

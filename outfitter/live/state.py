@@ -102,7 +102,7 @@ class State:
             if news.snapshot is not None:
                 self._restore(news.snapshot)
             for position, content in news.entries:
-                self._apply(position, content)
+                self.apply(position, content)
             if not news.entries or self.position >= news.head:
                 return news.head
 
@@ -145,7 +145,7 @@ class State:
         self.position, self.catalog_position = fields["position"], fields["catalog_position"]
         self._kept_at, self._kept_size, self._read_since = self.position, len(snapshot), 0
 
-    def _apply(self, position: int, stored: bytes) -> None:
+    def apply(self, position: int, stored: bytes) -> None:
         kind, content = orjson.loads(stored)
         if kind not in _KINDS:
             raise StoreError(f"the live state has an entry of kind {kind!r}, from a later release: upgrade Outfitter")

@@ -36,6 +36,10 @@ class View:
     baseline: Baseline
     catalog_position: int
 
+    def warm(self) -> None:
+        self.engine.catalog.names.warm()
+        self.engine.warm()
+
 
 @dataclass(frozen=True, slots=True)
 class _Fetched:
@@ -83,11 +87,18 @@ class Live:
         with self.lock:
             state = self.state.catalog_copy()
         view = self._advanced(view, state)
-        view.engine.warm()
+        view.warm()
         with self.lock:
             self.view = self._advanced(view)
         with self._fetched_lock:
             self._fetched.clear()
+
+    def rehearse(self, entry: bytes) -> None:
+        """Applies an entry to a copy. One that fails must fail before it is stored, or no worker could get past it."""
+        with self.lock:
+            state, view = self.state.catalog_copy(), self.view
+        state.apply(max(state.catalog_position, view.baseline.position) + 1, entry)
+        self._advanced(view, state)
 
     def position_of(self, user_id: str | None) -> int:
         """Changes whenever the shopper does. 0 for one of whom the log has nothing."""

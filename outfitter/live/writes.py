@@ -51,7 +51,10 @@ def patch_items(live: Live, rows: list[ItemRow]) -> Patched:
     changes = ItemChanges(live.catch_up(), live.state.items, rows)
     patches = [*changes.items.values(), *changes.variants.values()]
     if patches:
-        _write(live, "patch", {"items": changes.items, "variants": changes.variants})
+        content = {"items": changes.items, "variants": changes.variants}
+        if any(patch.keys() - {c.IN_STOCK, c.PRICE} for patch in patches):
+            live.rehearse(entry("patch", content))
+        _write(live, "patch", content)
     added = sum(ADDED in patch for patch in patches)
     return {"added": added, "changed": len(patches) - added, "unknown": list(dict.fromkeys(changes.unknown))}
 

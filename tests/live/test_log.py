@@ -68,6 +68,16 @@ def test_two_shops_in_one_redis_keep_apart(shared_redis, tmp_path):
     assert theirs.history("ann") == ["shirt-red", "jeans-red"]
 
 
+def test_state_in_the_other_place_is_not_passed_over_in_silence(shared_redis, tmp_path, caplog):
+    in_sqlite, in_redis = LiveShop(tmp_path), LiveShop(tmp_path, shared_redis.url)
+    in_sqlite.train()
+    in_sqlite.forget("ann")
+    in_redis.train()
+    assert "live.db is not read" in caplog.text
+    assert in_sqlite.history("ann") == []
+    assert "OUTFITTER_REDIS_URL is not set" in caplog.text
+
+
 def test_a_running_process_puts_back_what_redis_lost(redis_server, tmp_path):
     shop = LiveShop(tmp_path, redis_server.url)
     shop.train()

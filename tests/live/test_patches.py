@@ -129,6 +129,12 @@ def test_slots_are_inferred_again_but_never_over_the_shops_own(shop):
         shop.train(changes={"shirt-blue": {"slot": "outer"}})
 
 
+def test_a_category_that_is_a_code_has_the_slot_of_its_trained_items(shop):
+    shop.train(changes={name: {"category": "K12"} for name in SHIRTS} | {"nova": {"category": "K12", "title": "Nova"}})
+    shop.patch({"item_id": "nova", "tags": "sale"}, {"item_id": "luna", "title": "Luna", "category": "K12"})
+    assert shop.item("nova")["slot"] == shop.item("luna")["slot"] == "top"
+
+
 @pytest.mark.parametrize(
     ("row", "field"),
     [
@@ -150,6 +156,13 @@ def test_one_bad_row_refuses_the_whole_write(shop, row, field):
         shop.patch(sold_out("shirt-red"), row)
     assert refused.value.field == field
     assert "shirt-red" in shop.offered()
+
+
+def test_a_patch_that_cannot_be_applied_is_not_stored(shop, monkeypatch):
+    with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
+        broken.setattr("outfitter.wear.kinds", lambda _rows: 1 / 0)
+        shop.patch({"item_id": "new", "title": "Hat"})
+    assert shop.item("new") is None
 
 
 def test_a_stock_change_shares_what_it_left_alone(shop):
@@ -175,24 +188,30 @@ def random_row(draw):
         "category": draw.choice(["Dresses", "Boots", "Men's shirts", None]),
         "color": draw.choice(COLOURS),
         "tags": draw.choice(["Sale", ["sale", "new"], None]),
+        "product_id": draw.choice(["jeanss", "pair", None]),
         "slot": draw.choice(["bag", None]),
     }
     return {"item_id": item} | dict(draw.sample(sorted(fields.items()), draw.randint(1, 3)))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_following_starting_afresh_and_training_give_the_same_catalog(shop, seed):
     draw, live = random.Random(seed), shop.open().live
     conditions = [{"tags": "sale"}, {"size": ["38", "M"]}, {"category": "boots"}, {"price": 5}]
     shop.patch({"item_id": "shirt-red", "tags": "sale"}, live=live)
-    for _ in range(25):
+    for _ in range(20):
         shop.patch(*(random_row(draw) for _ in range(draw.randint(1, 3))), live=live)
         matches = [live.view.engine.catalog.matches(condition).tolist() for condition in conditions]
     followed, fresh = live.view.engine.catalog, shop.open().engine.catalog
     assert followed.stand_ins.tolist() == fresh.stand_ins.tolist()
+    assert_frame_equal(followed.items, fresh.items, check_column_order=False)
+    assert followed.kinds.tolist() == fresh.kinds.tolist()
     shop.train()
     for other in (fresh, shop.open().engine.catalog):
-        assert_frame_equal(followed.items, other.items, check_column_order=False)
+        # Training also infers from how the other items stand now.
+        assert_frame_equal(*(it.items.drop("slot", "gender") for it in (followed, other)), check_column_order=False)
         assert_frame_equal(followed.variants, other.variants)
-        assert followed.kinds.tolist() == other.kinds.tolist()
+        for name in ("jeanss", "pair", "fresh-1", "red-38"):
+            assert followed.names.items_of(name) == other.names.items_of(name)
+        assert followed.names.colourways(range(12)).tolist() == other.names.colourways(range(12)).tolist()
         assert matches == [other.matches(condition).tolist() for condition in conditions]

@@ -90,7 +90,7 @@ def test_workers_share_answers_through_redis(shop, workers):
 
 def test_only_cached_answers_expire(shop):
     redis = with_redis(shop).client
-    assert {(b":answers:" in key, redis.ttl(key) > 0) for key in redis.keys()} == {(True, True), (False, False)}
+    assert {(b":answers:" in key, redis.ttl(key) > 0) for key in redis.scan_iter()} == {(True, True), (False, False)}
 
 
 def test_metrics_add_up_over_the_workers(shop, workers):
@@ -117,8 +117,10 @@ def test_no_worker_loads_torch_and_the_version_is_mapped(shop, workers):
 
 def test_swaps_fail_no_request_and_keep_what_sold_out(shop):
     shop.service.http.patch("/items", json=[{"item_id": "shirt-black", "in_stock": False}])
-    answered, _ = swap_under_load(shop.store, shop.service, [shop.train(), shop.first], "shirt-red")
+    second = shop.train()
+    answered, _ = swap_under_load(shop.store, shop.service, [second, shop.first], "shirt-red")
     assert answered > 0
+    eventually(lambda: not any(second in Path(f"/proc/{pid}/maps").read_text() for pid in family(shop.service)), 30)
     assert "shirt-black" not in rank(shop.service.http)[1]
 
 

@@ -97,7 +97,7 @@ def kill_amid_writes(shop, processes, kills):
         assert set(found.values()) == {3}, "a write was stored in part"
         for number in sorted(sent - acknowledged) + sorted(acknowledged)[-4:]:
             assert write(number).status_code == 200
-        acknowledged |= sent
+        acknowledged.update(sent)
         assert stored() == dict.fromkeys(sent, 3), "a retry counted twice"
     return len(acknowledged)
 

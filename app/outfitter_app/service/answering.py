@@ -19,6 +19,7 @@ from outfitter.validation import parse
 from outfitter_app.service.access import Access
 from outfitter_app.service.cache import LARGEST_ANSWER, Caches, Reply
 from outfitter_app.service.follower import Follower, Serving
+from outfitter_app.service.wire import check_shape
 
 # Past this many items, or bytes of body, handing a request to a thread costs less than keeping the others waiting.
 LONG_LIST: Final = 300
@@ -95,16 +96,9 @@ def _question(asker: Asker, path: re.Match[str], body: bytes) -> Question:
     fields = path.groupdict()
     if len(fields.get("id", "")) > MAX_ID_LENGTH:
         raise RequestError("id", f"An id has at most {MAX_ID_LENGTH} characters")
-    if len(body) > MOST_VALUES and _values_in(body) > MOST_VALUES:
-        raise RequestError("body", f"A question may hold at most {MOST_VALUES:,} values")
+    if len(body) > LONG_BODY:
+        check_shape(body, MOST_VALUES)
     return asker.endpoint(body=parse(asker.body, body if body.strip() not in (b"", b"null") else b"{}"), **fields)
-
-
-def _values_in(body: bytes) -> int:
-    """Counted without parsing, which takes seconds and a hundred times the memory on a body of tiny values."""
-    unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
-    outside_strings = b"".join(unescaped.split(b'"', 4 * MOST_VALUES)[::2])
-    return sum(map(outside_strings.count, b",:[{"))
 
 
 def _reply(body: bytes, answer: Mapping[str, Any], question: Question, user_id: str | None, position: int) -> Reply:

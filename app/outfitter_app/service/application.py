@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
@@ -30,6 +31,7 @@ from outfitter_app.service.settings import Settings
 from outfitter_app.service.shoppers import shopper_routes
 from outfitter_app.service.wire import json_response, refusal
 from outfitter_app.service.writing import writing_routes
+from outfitter_app.studio import studio_routes
 
 FLUSH_SECONDS: Final = 0.1
 
@@ -59,6 +61,8 @@ def build(settings: Settings | None = None) -> ASGIApp:
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        # How long a thread's long request may keep the short ones from the interpreter.
+        sys.setswitchinterval(0.001)
         root = logging.getLogger()
         handlers, root.handlers = root.handlers, [journal]
         await follower.load_current()
@@ -86,6 +90,7 @@ def build(settings: Settings | None = None) -> ASGIApp:
     app.include_router(item_routes(follower, gate))
     app.include_router(shopper_routes(follower, gate))
     app.include_router(operating_routes(follower, exposition))
+    app.include_router(studio_routes())
     _add_docs(app, follower)
 
     front = Front(app, questions, gate, follower, Answering(follower, caches), served)

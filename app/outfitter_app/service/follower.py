@@ -174,7 +174,7 @@ class Follower:
         # A worker that cannot read the live state is not ready, and need not load a version to find that out.
         self._log.read(time.time_ns() // 1000)
         live = Live(self._log, Trained(self.store.open(name)))
-        live.view.engine.warm()
+        live.view.warm()
         if self._caches.shared is not None:
             self._caches.shared.shop = self.store.identity()
         live.catch_up()

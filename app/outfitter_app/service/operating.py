@@ -56,7 +56,7 @@ def operating_routes(follower: Follower, exposition: Callable[[], bytes]) -> API
             "current": await to_thread(store.current),
             "serving": trained.name,
             "models": {job: list(scorers) for job, scorers in trained.scorers.items()},
-            "defaults": trained.defaults,
+            "defaults": dict(trained.defaults),
             "versions": await to_thread(lambda: [_described(store, name) for name in reversed(store.names())]),
         }
 

@@ -30,7 +30,7 @@ class Settings(BaseSettings):
     @classmethod
     def _is_a_redis_url(cls, url: str | None) -> str | None:
         if url is not None:
-            parse_url(url)
+            parse_url(url)  # type: ignore[no-untyped-call]
         return url
 
     @field_validator("api_key", "read_key", mode="before")

@@ -3,15 +3,19 @@
 from collections.abc import Iterable
 from typing import Any, Final
 
+import numpy as np
 import orjson
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 from starlette.types import Receive, Send
 
 from outfitter.errors import NotFoundError, OutfitterError, RequestError
+from outfitter.requests import MAX_LIST
 from outfitter_app.service.access import ForeignError, UnauthorizedError
 
 MAX_BODY: Final = 8 * 1024 * 1024
+MOST_CONTAINERS: Final = 100_000
+MOST_FIELDS: Final = 1_000
 JSON: Final = (b"content-type", b"application/json")
 
 
@@ -36,6 +40,19 @@ async def read_body(receive: Receive) -> bytes:
             raise TooLargeError
         if not message.get("more_body"):
             return bytes(body)
+
+
+def check_shape(body: bytes, most_values: int = MAX_BODY) -> None:
+    """Refuses, unparsed, a body of so many tiny parts that parsing would take seconds and a hundred times its size."""
+    unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
+    codes = np.frombuffer(unescaped, np.uint8)
+    outside_strings = codes[~np.logical_xor.accumulate(codes == ord('"'))].tobytes()
+    if outside_strings.count(b"[") + outside_strings.count(b"{") > MOST_CONTAINERS:
+        raise RequestError("body", f"It may hold at most {MAX_LIST:,} rows, and {MOST_CONTAINERS:,} lists and objects")
+    if outside_strings.count(b",") > most_values:
+        raise RequestError("body", f"It may hold at most {most_values:,} values")
+    if b":" * (MOST_FIELDS + 1) in outside_strings.translate(None, bytes(set(range(256)) - set(b":{"))):
+        raise RequestError("body", f"An object may have at most {MOST_FIELDS:,} fields")
 
 
 async def send_json(send: Send, status: int, body: bytes, headers: Iterable[tuple[bytes, bytes]]) -> None:

@@ -12,7 +12,7 @@ from outfitter.live import writes
 from outfitter.live.rows import EventRows, ItemRows, LookRows
 from outfitter.validation import parse
 from outfitter_app.service.follower import Follower
-from outfitter_app.service.wire import json_response, read_body
+from outfitter_app.service.wire import check_shape, json_response, read_body
 
 
 class RowsRoute(APIRoute):
@@ -22,10 +22,12 @@ class RowsRoute(APIRoute):
         rows = inspect.signature(self.endpoint).parameters["body"].annotation
         endpoint: Callable[[Any], Awaitable[Any]] = self.endpoint
 
+        def parsed(body: bytes) -> Any:
+            check_shape(body)
+            return parse(rows, b"[%b]" % body if body.lstrip().startswith(b"{") else body)
+
         async def handle(request: Request) -> Response:
-            body = (await read_body(request.receive)).strip()
-            listed = b"[%b]" % body if body.startswith(b"{") else body
-            return json_response(await endpoint(await run_in_threadpool(parse, rows, listed)))
+            return json_response(await endpoint(await run_in_threadpool(parsed, await read_body(request.receive))))
 
         return handle
 
