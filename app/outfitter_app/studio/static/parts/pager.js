@@ -1,0 +1,9 @@
+import { button, h } from "../core/dom.js";
+
+export const pageOf = (studio) => Math.max(1, Math.floor(Number(studio.one("page"))) || 1);
+
+export function pager(studio, hasMore) {
+  const page = pageOf(studio);
+  const step = (label, to) => button("quiet", label, () => studio.go({ page: to > 1 && to }), { "data-key": label });
+  return h("div.pager", null, page > 1 && step("Previous", page - 1), hasMore && step("Next", page + 1));
+}
