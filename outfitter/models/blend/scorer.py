@@ -27,7 +27,7 @@ class Reader:
     def __init__(self, part: Part, content: Content) -> None:
         self.embedding = ClusteredVectors(part, "embedding")
         self._tower = Network.load(part, "tower")
-        self._recency, self._mix = part.array("recency"), part.array("mix")
+        self._recency, self._telling, self._mix = (part.array(name) for name in ("recency", "telling", "mix"))
         lists, sets = part.rows("lists"), part.rows("sets")
         self._graph = signals.Graph(lists.starts, lists.items, lists.weights, sets.starts, sets.items)
         self._items = signals.Items(
@@ -37,7 +37,7 @@ class Reader:
             self.embedding.vectors,
             self.embedding.position,
         )
-        self._sizes = len(self.embedding.position), len(sets), len(content.token_vectors)
+        self._sizes = len(self.embedding.position), len(sets)
         self._thread = threading.local()
 
     def read(self, query: Query) -> "Reading":
@@ -53,6 +53,7 @@ class Reading:
     def __init__(self, reader: Reader, reach: signals.Reach, query: Query) -> None:
         items = query.items[-LONGEST_QUERY:].copy()
         shares = reader._recency[:, -len(items) :] * query.weights[-LONGEST_QUERY:]
+        shares[1] *= reader._telling.take(items)
         shares /= shares.sum(axis=1, keepdims=True)
         self._reader, self._reach, self._query = reader, reach, (items, shares[0], shares[1])
         signals.spread(reader._graph, reach, *self._query)

@@ -17,54 +17,61 @@ from outfitter.arrays import Floats, Ints, Mask
 from outfitter.content import LOOK_WIDTH
 from outfitter.kernels import best_few, dot, holds, kernel, sink
 
-# An item's lists, stored side by side and each strongest first. The last two hold tokens and sets, not items.
-TOGETHER, COUNTS, ALIKE, SUBSTITUTES, COMPLEMENTS, NEXT, ELSEWHERE, TOKENS, SETS = range(9)
-LISTS: Final = 9
+# An item's lists, stored side by side and each strongest first. The last holds sets, not items.
+TOGETHER, ALIKE, LINKS, COUNTS, NEXT, ELSEWHERE, SETS = range(7)
+LISTS: Final = 7
 
 # What can reach an item from the query, and the size below which each kind of mass is as good as none.
 MASSES: Final = {
     "given": 1e-3,
     "walk": 1e-3,
-    "count": 0.3,
-    "strongest walk": 1e-3,
-    "coverage": 0.1,
-    "overlap": 1e-2,
+    "focused walk": 1e-3,
     "walk twice": 1e-5,
     "alike": 1e-3,
     "alike then walk": 1e-4,
-    "substitute": 1e-3,
-    "complement": 1e-3,
+    "overlap": 1e-2,
+    "link": 1e-3,
+    "count": 0.3,
+    "strongest walk": 1e-3,
+    "coverage": 0.1,
+    "closest set": 0.1,
+    "focused link": 1e-3,
     "link twice": 1e-4,
     "next": 1e-3,
     "elsewhere": 1e-3,
-    "latest walk": 1e-3,
-    "latest link": 1e-3,
 }
 MASS_COUNT: Final = len(MASSES)
 (
-    GIVEN, WALK, COUNT, STRONGEST, COVERAGE, OVERLAP, WALK_TWICE, LIKE, LIKE_WALK, SUBSTITUTE, COMPLEMENT, LINK_TWICE,
-    FOLLOWS, OTHER, LATEST_WALK, LATEST_LINK,
+    GIVEN, WALK, FOCUSED_WALK, WALK_TWICE, LIKE, LIKE_WALK, OVERLAP, LINK,
+    COUNT, STRONGEST, COVERAGE, CLOSEST_SET, FOCUSED_LINK, LINK_TWICE, FOLLOWS, OTHER,
 ) = range(MASS_COUNT)  # fmt: skip
-GATHERED: Final = {"together": TOGETHER, "alike": ALIKE, "substitutes": SUBSTITUTES, "complements": COMPLEMENTS}
-_GATHERED: Final = tuple(GATHERED.values())
-_MASS_SIGNALS: Final = MASS_COUNT * (1 + len(GATHERED))
-_MASS_SCALES: Final = np.tile(1 / np.array(list(MASSES.values()), np.float32), 1 + len(GATHERED))
-_MASS_SCALES[MASS_COUNT:] *= 10
+# The first few masses are also summed over a candidate's neighbours in each of the first few lists.
+GATHERED_MASSES: Final = 8
+GATHERED_LISTS: Final = ("companions", "look-alikes", "linked items")
+_GATHERED_LISTS: Final = len(GATHERED_LISTS)
+_GATHERED: Final = {
+    f"{mass} of {name}": MASSES[mass] / 10 for name in GATHERED_LISTS for mass in list(MASSES)[:GATHERED_MASSES]
+}
+_MASS_SCALES: Final = 1 / np.array(list((MASSES | _GATHERED).values()), np.float32)
+_MASS_SIGNALS: Final = len(_MASS_SCALES)
 
 ATTRIBUTES: Final = 12
 # An attribute's values are numbered commonest first. Rarer ones than this share one row of zeros in `affinity`.
 VALUES: Final = 192
-ITEM_SIGNALS: Final = ("popularity", "trend", "elsewhere", "alikes' popularity", "links", "photo", "price", "era")
+ITEM_SIGNALS: Final = (
+    "popularity", "price", "era", "trend", "popularity elsewhere", "look-alikes' popularity", "category's popularity",
+    "product's popularity", "set size", "partners", "links", "photo",
+)  # fmt: skip
 _ITEM_SIGNALS: Final = len(ITEM_SIGNALS)
-_PRICE, _ERA = ITEM_SIGNALS.index("price"), ITEM_SIGNALS.index("era")
+POPULARITY, _PRICE, _ERA = range(3)
 
 SIGNALS: Final = (
     *MASSES,
-    *(f"{mass} of {name}" for name in GATHERED for mass in MASSES),
-    *(f"{kind} {number}" for kind in ("match", "affinity", "least affinity") for number in range(ATTRIBUTES)),
+    *_GATHERED,
+    *(f"{kind} {number}" for kind in ("match", "affinity") for number in range(ATTRIBUTES)),
     *ITEM_SIGNALS,
-    *("price gap", "era gap", "tokens", "latest tokens", "tower"),
-    *(f"{kind} {vector}" for vector in ("look", "words", "embedding") for kind in ("mean", "latest", "nearest")),
+    *("price gap", "era gap", "tower"),
+    *(f"{kind} {vector}" for vector in ("look", "words", "embedding") for kind in ("mean", "focused", "nearest")),
     *("query size", "query popularity"),
 )
 SIGNAL_COUNT: Final = len(SIGNALS)
@@ -74,6 +81,7 @@ SECOND_STEP_FROM: Final = 32
 SECOND_STEP: Final = 24
 GATHER: Final = 16
 SETS_TRIED: Final = 24
+STANDING_IN: Final = 4
 NEAREST_AMONG: Final = 8
 MOST_REACHED: Final = 8_000
 
@@ -105,17 +113,15 @@ class Reach(NamedTuple):
     masses: Floats
     used: Ints
     set_overlap: Floats
-    token_weights: Floats
 
     @classmethod
-    def blank(cls, item_count: int, set_count: int, token_count: int) -> "Reach":
+    def blank(cls, item_count: int, set_count: int) -> "Reach":
         return cls(
             np.zeros(item_count, np.int16),
             np.zeros(MOST_REACHED, np.int32),
             np.zeros((MOST_REACHED, MASS_COUNT), np.float32),
             np.ones(1, np.int32),
             np.zeros(set_count, np.float32),
-            np.zeros((token_count, 2), np.float32),
         )
 
 
@@ -129,7 +135,7 @@ def _span(starts: NDArray[np.int64], item: int, which: int, most: int) -> range:
 def _step(graph: Graph, reach: Reach, items: Ints, weights: Floats, which: int, most: int, mass: int) -> None:
     """Adds to `mass` along one list of each item."""
     starts, targets, edge_weights, _, _ = graph
-    row_of, reached, masses, used, _, _ = reach
+    row_of, reached, masses, used, _ = reach
     size = used[0]
     for place, item in enumerate(items):
         if item < 0:
@@ -150,21 +156,21 @@ def _step(graph: Graph, reach: Reach, items: Ints, weights: Floats, which: int, 
 
 
 @kernel
-def _add(reach: Reach, item: int, mass: int, weight: float) -> None:
+def _row(reach: Reach, item: int) -> int:
+    """The item's row of masses, which it is given now if it has none and there is room."""
     if not reach.row_of[item] and reach.used[0] < MOST_REACHED:
         reach.row_of[item], reach.reached[reach.used[0]] = reach.used[0], item
         reach.used[0] += 1
-    if reach.row_of[item]:
-        reach.masses[reach.row_of[item], mass] += weight
+    return int(reach.row_of[item])
 
 
 @kernel
-def _heaviest(reach: Reach, mass: int, other_mass: int) -> tuple[Ints, Floats]:
+def _heaviest(reach: Reach, mass: int) -> tuple[Ints, Floats]:
     weights, items = best_few(SECOND_STEP_FROM)
     weights[:] = 0
     masses = reach.masses
     for row in range(1, reach.used[0]):
-        weight = (masses[row, mass] + masses[row, other_mass]) / 2
+        weight = masses[row, mass]
         if weight > weights[0]:
             weights[0], items[0] = weight, reach.reached[row]
             sink(weights, items, 0)
@@ -179,6 +185,12 @@ def _overlap(graph: Graph, reach: Reach, items: Ints) -> None:
     for item in items:
         for edge in _span(starts, item, SETS, FIRST_STEP):
             overlap[targets[edge]] += weights[edge]
+    # A look-alike in a set counts for half, but only in a set that has one of the query's own items.
+    for item in items[-NEAREST_AMONG:]:
+        for near in _span(starts, item, ALIKE, STANDING_IN):
+            for edge in _span(starts, targets[near], SETS, SECOND_STEP):
+                if overlap[targets[edge]]:
+                    overlap[targets[edge]] += weights[edge] / 2
     overlaps, sets = best_few(SETS_TRIED)
     overlaps[:] = 0
     for item in items:
@@ -192,42 +204,38 @@ def _overlap(graph: Graph, reach: Reach, items: Ints) -> None:
         if found >= 0:
             members = set_items[set_starts[found] : set_starts[found + 1]]
             for member in members:
-                _add(reach, member, OVERLAP, overlaps[place] ** 3 / math.sqrt(len(members)))
+                row = _row(reach, member)
+                if row:
+                    reach.masses[row, OVERLAP] += overlaps[place] ** 3 / math.sqrt(len(members))
+                    reach.masses[row, CLOSEST_SET] = max(reach.masses[row, CLOSEST_SET], overlaps[place] / len(members))
 
 
 @kernel
-def spread(graph: Graph, reach: Reach, items: Ints, weights: Floats, latest: Floats) -> None:
-    """Fills `reach` for a query. `weights` and `latest` each sum to 1; the second stresses the newest items."""
+def spread(graph: Graph, reach: Reach, items: Ints, weights: Floats, focus: Floats) -> None:
+    """Fills `reach` for a query. `weights` and `focus` each sum to 1; the second stresses the most telling items."""
     for row in range(1, reach.used[0]):
         reach.row_of[reach.reached[row]] = 0
     reach.masses[: reach.used[0]] = 0
     reach.used[0] = 1
     for place, item in enumerate(items):
-        _add(reach, item, GIVEN, weights[place])
+        reach.masses[_row(reach, item), GIVEN] = weights[place]
 
     most = max(GATHER, min(FIRST_STEP, 10 * FIRST_STEP // len(items)))
     first_steps = (
         (weights, TOGETHER, WALK),
         (weights * np.float32(len(items)), COUNTS, COUNT),
-        (latest, TOGETHER, LATEST_WALK),
+        (focus, TOGETHER, FOCUSED_WALK),
         (weights, ALIKE, LIKE),
-        (weights, SUBSTITUTES, SUBSTITUTE),
-        (weights, COMPLEMENTS, COMPLEMENT),
-        (latest, SUBSTITUTES, LATEST_LINK),
-        (latest, COMPLEMENTS, LATEST_LINK),
-        (latest, NEXT, FOLLOWS),
+        (weights, LINKS, LINK),
+        (focus, LINKS, FOCUSED_LINK),
+        (focus, NEXT, FOLLOWS),
         (weights, ELSEWHERE, OTHER),
     )
     for shares, which, mass in first_steps:
         _step(graph, reach, items, shares, which, most, mass)
     _overlap(graph, reach, items)
-    second_steps = (
-        (WALK, WALK, TOGETHER, WALK_TWICE),
-        (LIKE, LIKE, TOGETHER, LIKE_WALK),
-        (SUBSTITUTE, COMPLEMENT, COMPLEMENTS, LINK_TWICE),
-    )
-    for source, other_source, which, mass in second_steps:
-        sources, shares = _heaviest(reach, source, other_source)
+    for source, which, mass in ((WALK, TOGETHER, WALK_TWICE), (LIKE, TOGETHER, LIKE_WALK), (LINK, LINKS, LINK_TWICE)):
+        sources, shares = _heaviest(reach, source)
         _step(graph, reach, sources, shares, which, SECOND_STEP, mass)
 
 
@@ -235,7 +243,7 @@ def spread(graph: Graph, reach: Reach, items: Ints, weights: Floats, latest: Flo
 def best_reached(reach: Reach, mix: Floats, kinds: NDArray[np.uint8], allowed: Mask, banned: Ints, count: int) -> Ints:
     """The eligible items with the most mass, each kind of it counted by `mix`."""
     scores, found = best_few(count)
-    _, reached, masses, used, _, _ = reach
+    _, reached, masses, used, _ = reach
     for row in range(1, used[0]):
         score = np.float32(0)
         for mass in range(MASS_COUNT):
@@ -249,19 +257,19 @@ def best_reached(reach: Reach, mix: Floats, kinds: NDArray[np.uint8], allowed: M
 @kernel
 def _walk_signals(graph: Graph, reach: Reach, candidates: Ints, out: Floats) -> None:
     starts, targets, weights, _, _ = graph
-    row_of, _, masses, _, _, _ = reach
+    row_of, _, masses, _, _ = reach
     sums = np.empty(_MASS_SIGNALS, np.float32)
     bits = sums.view(np.int32)
     for place, item in enumerate(candidates):
         sums[:] = 0
         for mass in range(1, MASS_COUNT):
             sums[mass] = masses[row_of[item], mass]
-        for number, which in enumerate(_GATHERED):
-            first = MASS_COUNT * (number + 1)
+        for which in range(_GATHERED_LISTS):
+            first = MASS_COUNT + which * GATHERED_MASSES
             for edge in _span(starts, item, which, GATHER):
                 row, weight = row_of[targets[edge]], weights[edge]
                 if row:
-                    for mass in range(MASS_COUNT):
+                    for mass in range(GATHERED_MASSES):
                         sums[first + mass] += weight * masses[row, mass]
         for signal in range(_MASS_SIGNALS):
             sums[signal] = np.float32(1) + sums[signal] * _MASS_SCALES[signal]
@@ -275,7 +283,6 @@ def _attribute_signals(table: Items, items: Ints, weights: Floats, candidates: I
     codes, affinity, value_counts = table.codes, table.affinity, table.value_counts
     given = np.empty((len(items), ATTRIBUTES), np.int32)
     mean = np.zeros((ATTRIBUTES, VALUES), np.float32)
-    least = np.full((ATTRIBUTES, VALUES), np.inf, np.float32)
     for place, item in enumerate(items):
         for attribute in range(ATTRIBUTES):
             code = codes[item, attribute]
@@ -283,7 +290,6 @@ def _attribute_signals(table: Items, items: Ints, weights: Floats, candidates: I
             row = code if code < VALUES else 0
             for value in range(value_counts[attribute]):
                 mean[attribute, value] += weights[place] * affinity[attribute, row, value]
-                least[attribute, value] = min(least[attribute, value], affinity[attribute, row, value])
     for place, item in enumerate(candidates):
         for attribute in range(ATTRIBUTES):
             code, share = codes[item, attribute], np.float32(0)
@@ -292,28 +298,6 @@ def _attribute_signals(table: Items, items: Ints, weights: Floats, candidates: I
             value = code if code < VALUES else 0
             out[place, first + attribute] = math.sqrt(share)
             out[place, first + ATTRIBUTES + attribute] = mean[attribute, value]
-            out[place, first + 2 * ATTRIBUTES + attribute] = least[attribute, value]
-
-
-@kernel
-def _token_signals(
-    graph: Graph, reach: Reach, items: Ints, weights: Floats, latest: Floats, candidates: Ints, out: Floats, first: int
-) -> None:
-    starts, tokens, token_weights, _, _ = graph
-    profile = reach.token_weights
-    for place, item in enumerate(items):
-        for edge in _span(starts, item, TOKENS, FIRST_STEP):
-            profile[tokens[edge], 0] += weights[place] * token_weights[edge]
-            profile[tokens[edge], 1] += latest[place] * token_weights[edge]
-    for place, item in enumerate(candidates):
-        shared = shared_lately = np.float32(0)
-        for edge in _span(starts, item, TOKENS, FIRST_STEP):
-            shared += token_weights[edge] * profile[tokens[edge], 0]
-            shared_lately += token_weights[edge] * profile[tokens[edge], 1]
-        out[place, first], out[place, first + 1] = math.sqrt(shared), math.sqrt(shared_lately)
-    for item in items:
-        for edge in _span(starts, item, TOKENS, FIRST_STEP):
-            profile[tokens[edge], 0] = profile[tokens[edge], 1] = 0
 
 
 @kernel
@@ -324,7 +308,7 @@ def _vector_signals(
     high: int,
     items: Ints,
     weights: Floats,
-    latest: Floats,
+    focus: Floats,
     candidates: Ints,
     out: Floats,
     first: int,
@@ -336,7 +320,7 @@ def _vector_signals(
         vector = vectors[position[item], low:high]
         for column in range(high - low):
             against[0, column] += weights[place] * vector[column]
-            against[1, column] += latest[place] * vector[column]
+            against[1, column] += focus[place] * vector[column]
             against[2 + place % newest, column] = vector[column]
     for place, item in enumerate(candidates):
         vector = vectors[position[item], low:high]
@@ -354,7 +338,7 @@ def describe(
     reach: Reach,
     items: Ints,
     weights: Floats,
-    latest: Floats,
+    focus: Floats,
     tower: Floats,
     candidates: Ints,
 ) -> Floats:
@@ -363,23 +347,22 @@ def describe(
     _walk_signals(graph, reach, candidates, out)
     _attribute_signals(table, items, weights, candidates, out, _MASS_SIGNALS)
 
-    first = _MASS_SIGNALS + 3 * ATTRIBUTES
+    first = _MASS_SIGNALS + 2 * ATTRIBUTES
     signals, embedding, position = table.signals, table.embedding, table.embedding_position
     price = era = popularity = np.float32(0)
     for place, item in enumerate(items):
         price += weights[place] * signals[item, _PRICE]
-        era += latest[place] * signals[item, _ERA]
-        popularity += weights[place] * signals[item, 0]
+        era += focus[place] * signals[item, _ERA]
+        popularity += weights[place] * signals[item, POPULARITY]
     for place, item in enumerate(candidates):
         for signal in range(_ITEM_SIGNALS):
             out[place, first + signal] = signals[item, signal]
         out[place, first + _ITEM_SIGNALS] = abs(signals[item, _PRICE] - price)
         out[place, first + _ITEM_SIGNALS + 1] = signals[item, _ERA] - era
-        out[place, first + _ITEM_SIGNALS + 4] = dot(tower, embedding[position[item]])
+        out[place, first + _ITEM_SIGNALS + 2] = dot(tower, embedding[position[item]])
         out[place, -2], out[place, -1] = math.log(len(items)), popularity
 
     first += _ITEM_SIGNALS
-    _token_signals(graph, reach, items, weights, latest, candidates, out, first + 2)
     content, at = table.content, table.content_position
     spaces = (
         (content, at, 0, LOOK_WIDTH),
@@ -387,5 +370,5 @@ def describe(
         (embedding, position, 0, embedding.shape[1]),
     )
     for number, (vectors, positions, low, high) in enumerate(spaces):
-        _vector_signals(vectors, positions, low, high, items, weights, latest, candidates, out, first + 5 + 3 * number)
+        _vector_signals(vectors, positions, low, high, items, weights, focus, candidates, out, first + 3 + 3 * number)
     return out

@@ -12,7 +12,7 @@ from outfitter import wear
 from outfitter.arrays import Floats, Ints, Rows
 from outfitter.models.blend import signals
 from outfitter_training.evidence import Evidence
-from outfitter_training.models.blend.lessons import Lessons
+from outfitter_training.models.blend.lessons import Lessons, groups
 
 # These come first, and the shop's own columns fill the places left.
 _FIRST: Final = (c.CATEGORY, c.PRODUCT_ID, c.COLOR, c.BRAND, c.GENDER, c.SLOT, "@hue", "@season", "@style", "@piece")
@@ -90,9 +90,13 @@ def item_signals(lessons: Lessons, evidence: Evidence, lists: dict[int, Rows]) -
     found = {
         "popularity": np.log(interest + 0.3),
         "trend": np.log(np.bincount(sets.items, sets.weights * np.exp(5 * (lateness - 1)), count) + 0.1),
-        "elsewhere": np.log1p(np.bincount(lessons.elsewhere.items, minlength=count)),
-        "alikes' popularity": alikes.sums(np.log1p(interest)[alikes.items]) / np.maximum(alikes.sizes, 1),
-        "links": np.log1p(lists[signals.SUBSTITUTES].sizes + lists[signals.COMPLEMENTS].sizes),
+        "popularity elsewhere": np.log1p(np.bincount(lessons.elsewhere.items, minlength=count)),
+        "look-alikes' popularity": alikes.sums(np.log1p(interest)[alikes.items]) / np.maximum(alikes.sizes, 1),
+        "links": np.log1p(lessons.links.sum(axis=0)),
+        "category's popularity": _of_the_rest(np.log1p(interest), groups(evidence.catalog, c.CATEGORY)),
+        "product's popularity": _of_the_rest(np.log1p(interest), groups(evidence.catalog, c.PRODUCT_ID)),
+        "set size": np.bincount(sets.items, np.log(sets.sizes[sets.row_of_entry]), count) / (interest + 0.5),
+        "partners": lists[signals.COUNTS].sizes / (lists[signals.COUNTS].sums(lists[signals.COUNTS].weights) + 1),
         "photo": evidence.described.photos.any(axis=1),
         "price": _price_levels(evidence.catalog),
         "era": np.bincount(sets.items, lateness - 0.5, count) / (np.bincount(sets.items, minlength=count) + 1),
@@ -100,6 +104,11 @@ def item_signals(lessons: Lessons, evidence: Evidence, lists: dict[int, Rows]) -
     if lessons.job == "complete":
         found["trend"] = found["era"] = np.zeros(count)
     return np.column_stack([found[name] for name in signals.ITEM_SIGNALS]).astype(np.float32)
+
+
+def _of_the_rest(values: Floats, labels: Ints) -> Floats:
+    """The mean over the other items with the same label."""
+    return np.asarray((np.bincount(labels, values)[labels] - values) / (np.bincount(labels)[labels] - 0.5))
 
 
 def _lateness(lessons: Lessons) -> Floats:

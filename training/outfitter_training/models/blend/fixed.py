@@ -20,14 +20,14 @@ _EVIDENCE: Final = {
     "overlap": 0.1,
     "walk twice": 0.05,
     "alike then walk": 0.05,
-    "complement": 0.3,
+    "link": 0.3,
     "elsewhere": 0.1,
     "popularity": 0.3,
     "tower": 1.0,
 }
 WEIGHTS: Final[dict[Job, dict[str, float]]] = {
-    "complete": _EVIDENCE | {"price gap": -0.6, "tokens": 0.8},
-    "rank": _EVIDENCE | {"price gap": -0.3, "tokens": 2.0, "alike": 0.1, "substitute": 0.2, "next": 0.1},
+    "complete": _EVIDENCE | {"price gap": -0.6, "mean words": 0.3},
+    "rank": _EVIDENCE | {"price gap": -0.3, "nearest words": 1.0, "alike": 0.1, "next": 0.1},
 }
 _HARMONY: Final = {"@hue": 0.8, "@season": 1.0, "@style": 1.0}
 # How much a piece for the first slot needs one for the second. Any other wearable pair is 0.
@@ -43,7 +43,7 @@ def fixed_network(job: Job, attributes: Attributes) -> Network:
     if c.BRAND in attributes.names:
         weights[f"match {attributes.names.index(c.BRAND)}"] = 0.4
     if job == "complete":
-        weights |= {f"least affinity {number}": 0.3 for number, name in enumerate(attributes.names) if name in _HARMONY}
+        weights |= {f"affinity {number}": 0.3 for number, name in enumerate(attributes.names) if name in _HARMONY}
     return Network(np.array([weights.get(name, 0) for name in signals.SIGNALS], np.float32), [])
 
 

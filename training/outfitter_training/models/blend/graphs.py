@@ -5,7 +5,6 @@ from typing import Final
 import numpy as np
 from scipy.sparse import csr_array
 
-from outfitter import columns as c
 from outfitter.arrays import Floats, Ints, Rows
 from outfitter.kernels import best_few, kernel, sink
 from outfitter.models.blend import signals
@@ -23,10 +22,8 @@ def fixed_lists(lessons: Lessons, evidence: Evidence) -> dict[int, Rows]:
     alikes = evidence.described.look_alikes
     return {
         signals.ALIKE: _as_shares(Rows(alikes.starts, alikes.items, alikes.weights**LIKENESS_SHARPNESS)),
-        signals.SUBSTITUTES: _linked(evidence.links(c.SUBSTITUTE_KINDS)),
-        signals.COMPLEMENTS: _linked(evidence.links(c.COMPLEMENT_KINDS)),
+        signals.LINKS: _walkable(lessons.links + 0.5 * lessons.links.T),
         signals.ELSEWHERE: _walkable(cooccurrence(lessons.elsewhere, evidence.item_count)),
-        signals.TOKENS: evidence.described.tokens,
     }
 
 
@@ -77,10 +74,6 @@ def _near_pairs(sets: Rows) -> tuple[np.ndarray, np.ndarray]:
     after = np.minimum(sets.starts[sets.row_of_entry + 1] - entries - 1, WINDOW)
     firsts = np.repeat(entries, after)
     return firsts, firsts + 1 + np.arange(len(firsts)) - np.repeat(after.cumsum() - after, after)
-
-
-def _linked(links: csr_array) -> Rows:
-    return _walkable(links + 0.5 * links.T)
 
 
 def _walkable(graph: csr_array) -> Rows:

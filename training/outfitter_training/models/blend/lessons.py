@@ -5,11 +5,13 @@ every signal without some outfits or purchases, and asks about those.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from outfitter import columns as c
 from outfitter.arrays import Floats, Ints, Mask, Rows
@@ -41,19 +43,31 @@ class Lessons:
     days: NDArray[np.float64]
     # The shop's other kind of evidence: baskets beside outfits, outfits beside histories.
     elsewhere: Rows
+    # How many kinds of link join two items. Substitutes say nothing of what completes an outfit.
+    links: csr_array
     # For baskets that stand in for outfits: each item's product and kind, and which kinds are not worn together.
     alternatives: tuple[Ints, NDArray[np.uint8], Mask] | None = None
 
     @classmethod
     def of(cls, job: Job, evidence: Evidence) -> "Lessons":
+        links = _links(evidence, c.COMPLEMENT_KINDS)
         if job == "rank":
-            return cls(job, evidence.histories, evidence.days, evidence.styled)
+            return cls(
+                job, evidence.histories, evidence.days, evidence.styled, _links(evidence, c.SUBSTITUTE_KINDS) + links
+            )
         undated = np.full(len(evidence.outfits.items), np.nan)
         if len(evidence.styled):
-            return cls(job, evidence.styled, undated, evidence.baskets)
+            return cls(job, evidence.styled, undated, evidence.baskets, links)
         rules = clashes(evidence.styled, evidence.kinds)
         apart = rules["slot_clashes"] | rules["wearer_clashes"] | rules["last_resort"]
-        return cls(job, evidence.baskets, undated, evidence.styled, (_products(evidence), evidence.kinds, apart))
+        return cls(
+            job,
+            evidence.baskets,
+            undated,
+            evidence.styled,
+            links,
+            (groups(evidence.catalog, c.PRODUCT_ID), evidence.kinds, apart),
+        )
 
     def companions(self, items: Ints, others: Ints) -> Mask:
         """Whether each of `others` goes with its one of `items`, and is no mere alternative to it."""
@@ -69,7 +83,7 @@ class Lessons:
         return int(self.companions(sets.items[sets.starts[:-1]], sets.items[sets.starts[1:] - 1]).sum())
 
     def where(self, keep: Mask) -> "Lessons":
-        return Lessons(self.job, self.sets.where(keep), self.days[keep], self.elsewhere, self.alternatives)
+        return replace(self, sets=self.sets.where(keep), days=self.days[keep])
 
     def folds(self, most: int, random: np.random.Generator) -> Iterator[tuple["Lessons", list[Question]]]:
         """Lessons with a part held out, and up to `most` questions about that part."""
@@ -116,7 +130,11 @@ class Lessons:
             yield self.where(keep), questions
 
 
-def _products(evidence: Evidence) -> Ints:
-    catalog = evidence.catalog
-    products = catalog.get_column(c.PRODUCT_ID, default=catalog[c.ITEM_ID]).fill_null(catalog[c.ITEM_ID])
-    return products.rank("dense").to_numpy().astype(np.int32)
+def _links(evidence: Evidence, kinds: tuple[str, ...]) -> csr_array:
+    return sum(evidence.links((kind,)) for kind in kinds)
+
+
+def groups(catalog: pl.DataFrame, column: str) -> Ints:
+    """A number for each value of a column. An item with no value is a group by itself."""
+    cells = catalog.get_column(column, default=catalog[c.ITEM_ID]).fill_null(catalog[c.ITEM_ID])
+    return cells.rank("dense").to_numpy().astype(np.int32)

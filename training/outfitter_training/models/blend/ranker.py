@@ -18,10 +18,10 @@ VALIDATION_SHARE: Final = 0.15
 
 @dataclass(frozen=True)
 class Settings:
-    hidden: tuple[int, int] = (64, 32)
+    hidden: tuple[int, int] = (48, 16)
     epochs: int = 8
     batch: int = 64
-    rate: float = 0.003
+    rate: float = 0.004
     decay: float = 0.05
     average: float = 1.0
     tail: float = 0.3

@@ -9,6 +9,7 @@ from typing import Final
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -19,33 +20,40 @@ from outfitter_training.models.ranking.tensors import Table
 
 WIDTH: Final = 64
 LONGEST_SET: Final = 12
+RIVALS: Final = 384
+# A small shop is gone through many times and a large one few, and past the last figure the time stops growing.
+MOST_EPOCHS, ENOUGH_SAMPLES, FEWEST_EPOCHS, MOST_SAMPLES = 16, 500_000, 6, 2_000_000
+STEPS: Final = 1_800
+NETWORK_RATE: Final = 0.004
+WORD_RATE: Final = 0.03
+ID_DECAY: Final = 0.04
+# How often an item goes without its id, so that words and photo alone can place one that nobody has bought.
+ID_DROPOUT: Final = 0.4
+DESCRIPTION_DROPOUT: Final = 0.1
 
 
 @dataclass(frozen=True)
 class Settings:
-    epochs: float = 8
-    most_samples: int = 2_500_000
-    batch: int = 1024
-    rivals: int = 512
-    id_rate: float = 0.02
-    id_l2: float = 0.04
-    id_dropout: float = 0.4
-    token_rate: float = 0.03
-    rate: float = 0.004
-    dropout: float = 0.4
-    decay: float = 0.1
+    length: float
+    id_rate: float
+    dropout: float
+
+
+DESCRIBED: Final = Settings(length=3.0, id_rate=0.02, dropout=0.4)
+# With ids alone, nothing but restraint keeps it from learning each set by heart.
+BARE: Final = Settings(length=2.0, id_rate=0.05, dropout=0.6)
 
 
 class Tower(nn.Module):
-    def __init__(
-        self, described: Described, settings: Settings, random: np.random.Generator, device: torch.device
-    ) -> None:
+    def __init__(self, described: Described, random: np.random.Generator, device: torch.device) -> None:
         super().__init__()
-        self.settings, self.device, self._tokens = settings, device, described.tokens
+        self.device, self._tokens = device, described.tokens
         self._photos = torch.from_numpy(described.photos).to(device) if described.photos.any() else None
-        self.ids = Table(np.zeros((len(described.tokens), WIDTH), np.float32), settings.id_rate, settings.id_l2, device)
+        self.is_bare = self._photos is None and not len(self._tokens.items)
+        self.settings = BARE if self.is_bare else DESCRIBED
+        self.ids = Table(np.zeros((len(self._tokens), WIDTH), np.float32), self.settings.id_rate, ID_DECAY, device)
         words = 0.3 * random.standard_normal((len(described.token_vectors), WIDTH), np.float32)
-        self.words = Table(words, settings.token_rate, 0, device)
+        self.words = Table(words, WORD_RATE, 0, device)
         self.photo = nn.Linear(described.photos.shape[1], WIDTH, bias=False)
         self.item = _two_layers()
         self.query = _two_layers()
@@ -53,48 +61,53 @@ class Tower(nn.Module):
         self.to(device)
 
     def embed(self, items: Ints) -> Tensor:
-        rows = self._tensor(items)
+        rows = self.tensor(items)
         embedded = self.ids.take(rows)
-        bags = self._tokens.take(items)
-        if self._photos is None and not len(self._tokens.items):
-            return embedded
-        if self.training:
-            # Without its id now and then, so that words and photo alone can place an item that nobody has bought.
-            embedded = embedded * (torch.rand(len(items), 1, device=self.device) >= self.settings.id_dropout)
-        described = torch.zeros_like(embedded)
+        if not self.is_bare:
+            if self.training:
+                embedded = embedded * (torch.rand(len(items), 1, device=self.device) >= ID_DROPOUT)
+            described = self._described(items, rows)
+            embedded = embedded + described + self.item(described)
+        return self.settings.length * functional.normalize(embedded, eps=0.01)
+
+    def _described(self, items: Ints, rows: Tensor) -> Tensor:
+        described, bags = torch.zeros(len(items), WIDTH, device=self.device), self._tokens.take(items)
         if len(bags.items):
             tokens, places = np.unique(bags.items, return_inverse=True)
-            words, starts = self.words.take(self._tensor(tokens)), self._tensor(bags.starts[:-1])
-            weights = torch.from_numpy(bags.weights).to(self.device)
             described = functional.embedding_bag(
-                self._tensor(places), words, starts, mode="sum", per_sample_weights=weights
+                self.tensor(places),
+                self.words.take(self.tensor(tokens)),
+                self.tensor(bags.starts[:-1]),
+                mode="sum",
+                per_sample_weights=self._dropped(torch.from_numpy(bags.weights).to(self.device), DESCRIPTION_DROPOUT),
             )
         if self._photos is not None:
-            described = described + self.photo(self._photos.index_select(0, rows))
-        return embedded + described + self.item(described)
+            described = described + 2 * self.photo(
+                self._dropped(self._photos.index_select(0, rows), DESCRIPTION_DROPOUT)
+            )
+        return described
+
+    def _dropped(self, values: Tensor, share: float) -> Tensor:
+        # Torch's own dropout draws its mask several times more slowly on a CPU.
+        return values * ((torch.rand_like(values) >= share) / (1 - share)) if self.training else values
 
     def loss(self, sets: Rows, rivals: Ints) -> Tensor:
         """Each member of each set is guessed from the others."""
-        embedded = self.embed(np.concatenate([sets.items, rivals]))
-        members, others = embedded.split([len(sets.items), len(rivals)])
-        rows = self._tensor(sets.row_of_entry)
-        noisy = members * (torch.rand_like(members) >= self.settings.dropout) / (1 - self.settings.dropout)
+        members, others = self.embed(np.concatenate([sets.items, rivals])).split([len(sets.items), len(rivals)])
+        rows, noisy = self.tensor(sets.row_of_entry), self._dropped(members, self.settings.dropout)
         sums = torch.zeros(len(sets), WIDTH, device=self.device).index_add(0, rows, noisy)
-        rest = (sums.index_select(0, rows) - noisy) * self._tensor(sets.sizes - 1)[rows, None] ** -0.5
+        rest = (sums.index_select(0, rows) - noisy) * self.tensor(sets.sizes - 1)[rows, None] ** -0.5
         queries = rest @ self.shortcut + self.query(rest)
         logits = torch.cat([(queries * members).sum(1, keepdim=True), queries @ others.T], 1)
-        return -logits.log_softmax(1)[:, 0].sum()
+        return functional.cross_entropy(logits, torch.zeros_like(rows), reduction="sum")
 
     @torch.no_grad()
     def exported(self) -> tuple[Floats, Network]:
         self.eval()
-        everything = np.arange(len(self._tokens), dtype=np.int32)
-        blocks = [
-            self.embed(block).cpu().numpy() for block in np.array_split(everything, 1 + len(everything) // 20_000)
-        ]
-        return np.vstack(blocks), as_network(self.shortcut, self.query)
+        blocks = np.array_split(np.arange(len(self._tokens), dtype=np.int32), 1 + len(self._tokens) // 20_000)
+        return np.vstack([self.embed(block).cpu().numpy() for block in blocks]), as_network(self.shortcut, self.query)
 
-    def _tensor(self, numbers: np.ndarray) -> Tensor:
+    def tensor(self, numbers: NDArray[np.integer]) -> Tensor:
         return torch.from_numpy(numbers.astype(np.int64)).to(self.device)
 
 
@@ -111,23 +124,24 @@ def as_network(shortcut: Tensor, layers: nn.Sequential) -> Network:
 
 
 def fit_tower(
-    sets: Rows, described: Described, settings: Settings, random: np.random.Generator, device: torch.device
+    sets: Rows, described: Described, random: np.random.Generator, device: torch.device
 ) -> tuple[Floats, Network]:
-    sets = _in_pieces(sets)
-    tower = Tower(described, settings, random, device)
-    if not len(described.tokens.items) and not described.photos.any():
-        tower.ids.values[np.unique(sets.items)] += 0.1 * torch.randn(len(np.unique(sets.items)), WIDTH, device=device)
-    samples = min(settings.epochs * len(sets.items), settings.most_samples)
-    batch = int(np.clip(samples / 100, 128, settings.batch))
-    per_step, steps = max(1, batch * len(sets) // len(sets.items)), max(1, int(samples // batch))
+    sets, tower = _in_pieces(sets), Tower(described, random, device)
+    if tower.is_bare:
+        seen = tower.tensor(np.unique(sets.items))
+        tower.ids.values[seen] = 0.1 * torch.randn(len(seen), WIDTH, device=device)
+    entries = len(sets.items)
+    samples = min(MOST_EPOCHS * entries, max(ENOUGH_SAMPLES, FEWEST_EPOCHS * entries), MOST_SAMPLES)
+    batch = max(256, samples // STEPS)
+    per_step, steps = batch * len(sets) // entries, samples // batch
     order = np.concatenate([random.permutation(len(sets)) for _ in range(1 + steps * per_step // len(sets))])
-    optimiser = torch.optim.AdamW(tower.parameters(), settings.rate, weight_decay=settings.decay, fused=True)
+    optimiser = torch.optim.AdamW(tower.parameters(), NETWORK_RATE, weight_decay=0.1, fused=True)
     for step in range(steps):
-        rivals = sets.items[random.integers(len(sets.items), size=min(batch, settings.rivals))]
+        rivals = sets.items[random.integers(entries, size=min(batch, RIVALS))]
         optimiser.zero_grad()
         tower.loss(sets.take(order[step * per_step : (step + 1) * per_step]), rivals).backward()
         scale = min(1.0, 2 * (1 - step / steps))
-        optimiser.param_groups[0]["lr"] = settings.rate * scale
+        optimiser.param_groups[0]["lr"] = NETWORK_RATE * scale
         optimiser.step()
         tower.ids.step(scale)
         tower.words.step(scale)
