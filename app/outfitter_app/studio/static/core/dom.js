@@ -1,6 +1,6 @@
 // The one way that elements are made. Strings become text nodes, so a shop's words are never read as markup.
 
-const SVG_TAGS = new Set(["svg", "path", "polyline", "polygon"]);
+const SVG_TAGS = new Set(["svg", "path", "polyline"]);
 
 /** `h("a.card.small", {href, onclick}, ...children)`. Children that are null, undefined or false are left out. */
 export function h(selector, attributes, ...children) {

@@ -1,7 +1,6 @@
 // Questions and catalog rows, joined into items that can be shown.
 
 import { get } from "./api.js";
-import { capitalised } from "./format.js";
 
 // They travel in an address, and proxies limit its length.
 const IDS_AT_ONCE = 50;
@@ -29,20 +28,19 @@ export async function ask(studio, request, signal) {
   const found = await lookUp(studio, idsOf([...entries, ...cited]).filter(Boolean), signal);
   const rows = new Map(found.map((row) => [row.item_id, row]));
   const sentence = ({ text, item_id }) =>
-    cited.length && item_id ? text.replace(` ${item_id}`, () => ` ${nameOf(rows.get(item_id)).toLowerCase()}`) : text;
+    cited.length && item_id ? text.replace(` ${item_id}`, () => ` ${nameOf(rows.get(item_id))}`) : text;
   for (const entry of entries) Object.assign(entry, rows.get(entry.item_id), { why: entry.reasons?.map(sentence) });
   return answer;
 }
 
 export const idsOf = (items) => items.map((item) => item.item_id);
 
-export function nameOf(item) {
-  if (item.title) return item.title;
-  return item.category ? capitalised([item.color, item.category].join(" ").trim().toLowerCase()) : item.item_id;
-}
+export const nameOf = (item) => item.title || item.category || item.item_id;
 
-/** With the colour, so that the colourways of one product can be told apart. */
-export const fullNameOf = (item) => (item.title && item.color ? `${item.title}, ${item.color}` : nameOf(item));
+/** What tells an item from others of the same name. */
+export const detailOf = (item) => (item.title ? item.color : item.category && item.item_id);
+
+export const fullNameOf = (item) => [nameOf(item), detailOf(item)].filter(Boolean).join(", ");
 
 /** Null unless every piece has a price. */
 export const totalOf = (items) =>

@@ -39,6 +39,9 @@ export function setApproved(studio, ids, approved) {
 }
 
 export const approveButton = (studio, ids, approved) =>
-  button(approved ? "button" : "button.primary", approved ? "Withdraw" : "Approve", () => setApproved(studio, ids, !approved), {
-    "data-key": `approve ${ids.toSorted()}`,
-  });
+  button(
+    approved ? "button" : "button.primary",
+    approved ? "Withdraw" : "Approve",
+    () => setApproved(studio, ids, !approved),
+    { "data-key": `approve ${ids.toSorted()}` },
+  );

@@ -46,7 +46,10 @@ export function filterFields(studio) {
   const columns = h(
     "select",
     { onchange: () => listValues() },
-    options(facets.map(([name]) => [name, columnName(name)]), hasColumn(studio, "color") && "color"),
+    options(
+      facets.map(([name]) => [name, columnName(name)]),
+      hasColumn(studio, "color") && "color",
+    ),
   );
   const listValues = () => {
     const names = (studio.catalog.columns[columns.value]?.values ?? []).map(({ value }) => String(value));
@@ -67,5 +70,8 @@ export function filterFields(studio) {
     return button("chip.removable", label, remove, { "aria-label": `Remove the filter ${label}`, "data-key": "chip" });
   };
   studio.watch(["filter"], ({ moved }) => moved && fill(chips, chosen(studio).map(chip)));
-  return [facets.length > 0 && h("div.pair", null, field("Filter", columns), values, button("button", "Apply", apply)), chips];
+  return [
+    facets.length > 0 && h("div.pair", null, field("Filter", columns), values, button("button", "Apply", apply)),
+    chips,
+  ];
 }

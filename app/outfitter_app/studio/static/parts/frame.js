@@ -30,7 +30,7 @@ export function withCatalog(studio, { verb, choose }, content) {
     }
     const cards = items.map((item) => card(item, { verb, choose, inspect: () => openSheet(studio, item) }));
     return [
-      h("p.count", { role: "status" }, `${counted(total, "item")}, best-selling first`),
+      h("p.count", { role: "status" }, `${counted(total, "item")}, most popular first`),
       h("ul.cards.shelf", null, cards),
       pager(studio, offset + items.length < total),
     ];

@@ -2,7 +2,8 @@
 
 import { button, h } from "../core/dom.js";
 import { price, webAddress } from "../core/format.js";
-import { fullNameOf, nameOf } from "../core/shop.js";
+import { detailOf, fullNameOf, nameOf } from "../core/shop.js";
+import { tile } from "./tile.js";
 
 export function photo(item) {
   // A thumbnail's address starts at the service's root, which a proxy may have moved.
@@ -22,16 +23,6 @@ function adoptShape({ target }) {
   const { style } = document.documentElement;
   if (!style.getPropertyValue("--shape")) style.setProperty("--shape", target.naturalWidth / target.naturalHeight || 1);
 }
-
-/** For an item with no photo: its kind in words, over a swatch of its colour if a browser knows that by name. */
-function tile(item) {
-  const words = String(item.color ?? "").match(/[a-z]+/gi) ?? [];
-  const colour = [words.join(""), ...words.toReversed()].find((name) => CSS.supports("color", name));
-  const swatch = h("span.swatch", { "--swatch": colour });
-  return h("span.tile", { "aria-hidden": "true" }, swatch, h("span", null, item.category ?? item.slot ?? nameOf(item)));
-}
-
-const detailOf = (item) => (item.title ? (item.color ?? item.brand) : item.category && item.item_id);
 
 export const reasonList = (item, most = Infinity) =>
   item.why?.length > 0 &&
@@ -74,10 +65,12 @@ export function piece(item, { inspect, remove, note }) {
   return h(
     "li.piece",
     { "data-item": item.item_id },
-    button("choose", [photo(item), h("span.words", null, words, h("span.price", null, price(item.price)))], () => inspect(item), {
-      "data-key": `piece ${item.item_id}`,
-      title: name,
-    }),
+    button(
+      "choose",
+      [photo(item), h("span.words", null, words, h("span.price", null, price(item.price)))],
+      () => inspect(item),
+      { "data-key": `piece ${item.item_id}`, title: name },
+    ),
     remove && button("corner", "×", () => remove(item), { "aria-label": `Remove ${name}`, "data-key": "remove" }),
   );
 }

@@ -18,7 +18,8 @@ export function keyForm(submit, refused) {
     h("h1", null, "This studio is locked"),
     h("p.muted", null, "Enter the service's OUTFITTER_API_KEY. It is kept in this tab until you close or lock it."),
     field("API key", input),
-    refused && h("p.warning", { role: "alert" }, "That key was refused. Check it: the read key does not open the studio."),
+    refused &&
+      h("p.warning", { role: "alert" }, "That key was refused. Check it: the read key does not open the studio."),
     h("button.button.primary", null, "Open the studio"),
   );
 }

@@ -1,19 +1,18 @@
 import { button, h } from "../core/dom.js";
 import { price } from "../core/format.js";
-import { fullNameOf, idsOf, nameOf, totalOf } from "../core/shop.js";
+import { detailOf, fullNameOf, idsOf, nameOf, totalOf } from "../core/shop.js";
 import { approveButton } from "./actions.js";
 import { photo } from "./item.js";
 
-const HEAD_TO_TOE = ["outer", "top", "one-piece", "bottom", "underwear", "shoes", "bag", "accessory"];
-const GARMENTS = HEAD_TO_TOE.indexOf("shoes");
-const placeOf = (item) => (HEAD_TO_TOE.includes(item.slot) ? HEAD_TO_TOE.indexOf(item.slot) : HEAD_TO_TOE.length);
+const ORDER = ["top", "one-piece", "bottom", "underwear", "outer", "shoes", "bag", "accessory"];
+const CELLS = 4;
+const placeOf = (item) => (ORDER.includes(item.slot) ? ORDER.indexOf(item.slot) : ORDER.length);
 
 /** A look laid out as on a stylist's table, with its bill. `swap(item)` opens a piece, and `edit` is an element. */
 export function lookCard(studio, { items, approved = false }, { title, swap, edit }) {
   const ordered = items.toSorted((one, other) => placeOf(one) - placeOf(other));
   const total = price(totalOf(items));
-  const laid = (item) => h(placeOf(item) < GARMENTS ? "span.laid" : "span.laid.minor", { onclick: () => swap(item), title: fullNameOf(item) }, photo(item));
-  const row = ({ items, height }) => h("div", { "--height": height }, items.map(laid));
+  const laid = (item) => h("span.laid", { onclick: () => swap(item), title: fullNameOf(item) }, photo(item));
   const line = (item) =>
     h(
       "li",
@@ -21,7 +20,7 @@ export function lookCard(studio, { items, approved = false }, { title, swap, edi
       button(
         "line",
         [
-          h("span.name", null, nameOf(item), item.title && item.color && h("span.muted", null, ` ${item.color}`)),
+          h("span.name", null, nameOf(item), " ", h("span.muted", null, detailOf(item))),
           h("span.hint", null, "Swap"),
           h("span.price", null, price(item.price)),
         ],
@@ -33,9 +32,9 @@ export function lookCard(studio, { items, approved = false }, { title, swap, edi
     "article.look",
     { "aria-label": title },
     h(
-      "div.board",
+      items.some(({ slot }) => slot === "bottom") ? "div.board.downwards" : "div.board",
       null,
-      columnsOf(ordered).map((rows) => h("div", null, rows.map(row))),
+      cellsOf(ordered).map((cell) => h("div", null, cell.map(laid))),
       approved && h("span.seal", null, "Approved"),
     ),
     h("header", null, h("h3", null, title), total && h("p.total", null, h("span.unseen", null, "Total "), total)),
@@ -44,17 +43,9 @@ export function lookCard(studio, { items, approved = false }, { title, swap, edi
   );
 }
 
-/** Two columns of rows. One is what is worn on the body, and the other the coat over what finishes the look. */
-function columnsOf(ordered) {
-  const rest = [...ordered];
-  const [coats, garments] = [1, GARMENTS].map((end) => rest.splice(0, rest.filter((item) => placeOf(item) < end).length));
-  if (!garments.length) garments.push(...rest.splice(0, 1));
-  // Beside a coat, a dress leaves room below for half of the rest.
-  const below = coats.length && garments.length === 1 ? rest.splice(0, Math.ceil(rest.length / 2)) : [];
-  const side = [...rowsOf(coats, 1, 2), ...rowsOf(rest, coats.length || rest.length > 3 ? 2 : 1, 1)];
-  const body = [...rowsOf(garments, garments.length > 3 ? 2 : 1, 2), ...rowsOf(below, 2, 1)];
-  return (coats.length ? [side, body] : [body, side]).filter((rows) => rows.length);
+/** The board has four cells of a photo's shape. Past four pieces, the last ones share a cell, up to four in each. */
+function cellsOf(ordered) {
+  const rest = ordered.slice(0, CELLS * CELLS);
+  const large = rest.splice(0, Math.floor((CELLS * CELLS - rest.length) / (CELLS - 1))).map((item) => [item]);
+  return [...large, ...Map.groupBy(rest, (_, place) => Math.floor(place / CELLS)).values()];
 }
-
-const rowsOf = (items, width, height) =>
-  [...Map.groupBy(items, (_, place) => Math.floor(place / width)).values()].map((items) => ({ items, height }));

@@ -37,5 +37,5 @@ export function outfitPanel(studio) {
       ),
     );
   });
-  return h("section.panel", { "aria-label": "Your outfit" }, content);
+  return h("section.panel.pinned", { "aria-label": "Your outfit" }, content);
 }

@@ -2,7 +2,12 @@ import { h } from "../core/dom.js";
 
 /** A large figure under its name. */
 export const stat = (name, value, unit, ...below) =>
-  h("div.stat", null, h("dt", null, name), h("dd", null, h("b", null, value ?? "–"), value && unit && ` ${unit}`, below));
+  h(
+    "div.stat",
+    null,
+    h("dt", null, name),
+    h("dd", null, h("b", null, value ?? "–"), value && unit && ` ${unit}`, below),
+  );
 
 /** The latest `places` values, which enter from the right. */
 export function sparkline(values, places) {

@@ -10,7 +10,7 @@ import { curlLine } from "./curl.js";
 import { filterWithin } from "./filters.js";
 import { card, photo, reasonList } from "./item.js";
 
-const SUBSTITUTES = 8;
+const SUBSTITUTES = 12;
 const FACTS = ["item_id", "category", "color", "gender", "size", "tags"];
 
 /** `outfit` is the items that this one is worn with, itself included, and `wear(ids)` takes them after a swap. */
@@ -41,7 +41,10 @@ export function openSheet(studio, item, { outfit, wear } = {}) {
       "div",
       null,
       button("corner", "×", () => dialog.close(), { "aria-label": "Close" }),
-      about(item, then(() => setStock(studio, item, !item.in_stock))),
+      about(
+        item,
+        then(() => setStock(studio, item, !item.in_stock)),
+      ),
       !item.missing &&
         h(
           "section",

@@ -67,6 +67,7 @@ const history = (studio) =>
 const visit = (studio) =>
   region(studio, { watch: ["seen"], loading: "Reading this visit" }, async (signal) => {
     const items = await lookUp(studio, studio.all("seen"), signal);
-    if (!items.length) return h("p.muted", null, "Click any item as a shopper would, and the list follows. Nothing is recorded.");
+    if (!items.length)
+      return h("p.muted", null, "Click any item as a shopper would, and the list follows. Nothing is recorded.");
     return [h("h2.eyebrow", null, "This visit"), pickedRow(studio, "seen", items)];
   });

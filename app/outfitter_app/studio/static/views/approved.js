@@ -25,7 +25,11 @@ const looks = (studio) =>
     // The one extra look tells whether there is another page.
     const request = get("outfits", { k: PAGE_SIZE + 1, offset });
     const found = await studio.api.send(request, signal);
-    const rows = await lookUp(studio, found.flatMap((look) => look.items), signal);
+    const rows = await lookUp(
+      studio,
+      found.flatMap((look) => look.items),
+      signal,
+    );
     const wear = (ids) => location.assign(inBuilder(ids));
     const cards = found.slice(0, PAGE_SIZE).map((look, place) => {
       const items = rows.splice(0, look.items.length);

@@ -75,14 +75,24 @@ const completions = (studio) =>
     const answer = await ask(studio, request, signal);
     const choose = (item) => studio.go({ item: [...studio.all("item"), item.item_id], category: null });
     const choice = { verb: "Add", choose, inspect: (item) => openSheet(studio, item) };
-    const cards = (items) => h("ul.cards", null, items.map((item) => card(item, { ...choice, extra: reasonList(item, 1) })));
+    const cards = (items) =>
+      h(
+        "ul.cards",
+        null,
+        items.map((item) => card(item, { ...choice, extra: reasonList(item, 1) })),
+      );
     const switching = (label, category, attributes) =>
       button("quiet", label, () => studio.go({ category }), attributes);
     const group = ([name, items]) =>
       h(
         "div.group",
         { "--items": items.length },
-        h("header", null, h("h3", null, name ?? "Other"), name && switching("More", name, { "aria-label": `More ${name}` })),
+        h(
+          "header",
+          null,
+          h("h3", null, name ?? "Other"),
+          name && switching("More", name, { "aria-label": `More ${name}` }),
+        ),
         cards(items),
       );
     const groups = () => h("div.groups", null, [...Map.groupBy(answer.items, (item) => item.category)].map(group));

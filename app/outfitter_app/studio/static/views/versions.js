@@ -36,7 +36,11 @@ const versions = (studio) =>
         h("code", null, version.name),
       ];
       const attributes = { "aria-pressed": String(version === chosen), "data-key": version.name };
-      return h("li", null, button("version", label, () => studio.go({ version: version.name }), attributes));
+      return h(
+        "li",
+        null,
+        button("version", label, () => studio.go({ version: version.name }), attributes),
+      );
     };
     return h(
       "section",
@@ -60,7 +64,11 @@ function described(version, store) {
       h("p", null, "To make this one current, run ", h("code", null, `outfitter use ${version.name}`)),
     block(
       "Trained on",
-      h("dl.stats.small", null, counts(version.read).map(([name, count]) => stat(capitalised(name), number(count)))),
+      h(
+        "dl.stats.small",
+        null,
+        counts(version.read).map(([name, count]) => stat(capitalised(name), number(count))),
+      ),
       leftOut.length > 0 && h("p.muted", null, `Left out: ${leftOut.join("; ")}.`),
     ),
     block("Models", h("dl.facts", null, Object.entries(version.models).map(models))),
