@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isnan
+from typing import cast
 
 import numpy as np
 
@@ -9,16 +11,19 @@ from outfitter import columns as c
 from outfitter.answers import Answer, Look, LooksAnswer
 from outfitter.arrays import NO_ITEMS, NO_SCORES, Ints
 from outfitter.catalog import Catalog
-from outfitter.errors import NotFoundError
+from outfitter.errors import NotFoundError, RequestError
 from outfitter.looks.building import Outfit, build_looks
+from outfitter.looks.wardrobe import Wardrobe
 from outfitter.models.base import Job, Query
 from outfitter.models.likeness import Likeness
-from outfitter.ranking import tiers
 from outfitter.ranking.ids import IdReader
 from outfitter.ranking.judge import Judge
-from outfitter.ranking.page import Page, Setting, page
-from outfitter.reasons import Explainer
+from outfitter.ranking.page import Setting, ranked
+from outfitter.ranking.rules import Rules
+from outfitter.ranking.tiers import ONE_TIER, Etiquette
+from outfitter.reasons import COMPARED_WITH, Explainer
 from outfitter.requests import (
+    MAX_ITEMS,
     CompleteRequest,
     ListRequest,
     LooksRequest,
@@ -52,6 +57,7 @@ class Engine:
         self.trained = trained
         self.catalog = catalog
         self.approved = approved
+        self._etiquette = Etiquette(trained.facts)
 
     def warm(self) -> None:
         """Asks each model once, so that no caller waits for a kernel to compile or an index to be built."""
@@ -65,82 +71,108 @@ class Engine:
 
     def answer(self, question: Question, shopper: Shopper) -> Answer | LooksAnswer:
         request, context = question.request, self._context(question.request, shopper)
-        if isinstance(request, LooksRequest):
+        if type(request) is LooksRequest:
             return self._looks(request, context)
-        assert isinstance(request, ListRequest)
+        request = cast(ListRequest, request)
+        page = slice(request.offset, request.end)
         liked = context.shopper.items
-        if isinstance(request, CompleteRequest):
-            model, setting = self._completing(context)
-        elif isinstance(request, SimilarRequest):
+        company = context.worn if len(context.worn) else liked[::-1][:COMPARED_WITH]
+        if type(request) is CompleteRequest:
+            model, setting = self._completing(request, context)
+        elif type(request) is SimilarRequest:
             model, setting, liked = self._swapping(context, question.item_id or "")
+            company = context.worn
         else:
             model, judge = self._judge("rank", request.model, self._taste(context.shopper))
-            setting = Setting(judge, tiers.ONE_TIER, NO_ITEMS, context.owned)
-        listed = page(request, setting, context.ids)
-        explainer = self._explainer(request, context.worn, liked, listed.pinned)
-        items = shown(listed, self.catalog, request.fields, explainer)
-        return {"items": items, "model": model, "version": self.trained.name, "unknown": list(context.ids.unknown)}
+            setting = Setting(judge, ONE_TIER, NO_ITEMS, [context.owned])
+        ranking, explainer = ranked(request, setting, context.ids), None
+        if request.explain:
+            explainer = Explainer(self.catalog, self.trained.facts, context.worn, company, liked, ranking.pinned)
+        names, items, scores = ranking.names[page], ranking.items[page], ranking.scores[page]
+        entries = shown(names, items, scores, self.catalog, request.fields, explainer)
+        return {"items": entries, "model": model, "version": self.trained.name, "unknown": list(context.ids.unknown)}
 
     def _context(self, request: Request, shopper: Shopper) -> Context:
-        ids, worn, given, owned = IdReader(self.catalog), NO_ITEMS, NO_ITEMS, shopper.bought
-        if names := getattr(request, "items", None):
-            worn, given = np.array(list(dict.fromkeys(ids.one_each(names))), np.int32), ids.every(names)
-        if visited := ids.one_each(request.history):
+        ids, worn, given, owned = IdReader(self.catalog), NO_ITEMS, NO_ITEMS, NO_ITEMS
+        if request.given:
+            given = ids.every(request.given)
+            pieces = ids.one_each(request.given) if ids.met_product else given.tolist()
+            worn = np.array(list(dict.fromkeys(pieces)), np.int32)
+        if len(shopper.items):
+            owned = shopper.bought
+        if request.history and (visited := ids.one_each(request.history)):
             owned = np.concatenate([owned, ids.every(request.history)])
             shopper = shopper.after(visited, [BOUGHT] * len(visited))
         return Context(request, ids, worn, given, owned, shopper)
 
-    def _completing(self, context: Context) -> tuple[str, Setting]:
-        request, taste = context.request, self._taste(context.shopper)
-        if taste is not None and not len(context.worn) and self.trained.model("complete", request.model) != FALLBACK:
-            model, judge = self._judge("rank", None, taste)
-        else:
-            model, judge = self._judge("complete", request.model, self._outfit(context.worn, taste))
-        kinds = tiers.ONE_TIER
+    def _completing(self, request: CompleteRequest, context: Context) -> tuple[str, Setting]:
+        model, judge = self._completer(context, context.worn)
+        setting = Setting(judge, ONE_TIER, context.given, [context.owned])
+        kinds = self.catalog.kinds[context.worn].tolist()
         if model == "blend":
-            kinds = tiers.wearable_with(context.worn, self.catalog, self.trained.facts, request.filter)
-        not_searched = np.concatenate([context.owned, self.catalog.names.colourways(context.worn.tolist())])
-        return model, Setting(judge, kinds, context.given, not_searched)
+            setting.tiers = self._etiquette.wearable_with(kinds, request.filter)
+        if request.candidates is None:
+            setting.not_searched.append(self.catalog.names.colourways(context.worn.tolist()))
+            if model == "blend":
+                setting.wearer_clashes = self._etiquette.wearers_to_part(kinds, request.filter)
+        return model, setting
+
+    def _completer(self, context: Context, worn: Ints) -> tuple[str, Judge]:
+        """With no piece to start from, the shopper's own list is the best guess."""
+        asked, taste = context.request.model, self._taste(context.shopper)
+        if taste is not None and not len(worn) and self.trained.model("complete", asked) != FALLBACK:
+            return self._judge("rank", None, taste)
+        return self._judge("complete", asked, self._outfit(worn, taste))
 
     def _swapping(self, context: Context, name: str) -> tuple[str, Setting, Ints]:
         item = self.catalog.pick(name)
         if item is None:
             raise NotFoundError(f"No item {name!r} in the catalog")
         trained, piece = self.trained, np.array([item], np.int32)
+        # A whole look may be sent as `items`, with the piece to swap still in it.
+        context.worn = context.worn[context.worn != item]
         model, rest = trained.model("complete", context.request.model), self._outfit(context.worn, None)
         likeness = Likeness(trained.facts, trained.company, rest and (trained.scorers["complete"][model], rest))
         query = Query(self.catalog.as_trained(piece), np.ones(1, np.float32), taste=self._taste(context.shopper))
         given = np.concatenate([context.given, context.ids.every([name])])
-        kinds = tiers.in_place_of(item, self.catalog, trained.facts)
-        return model, Setting(Judge(likeness, query, self.catalog), kinds, given, context.owned), piece
+        tiers = self._etiquette.in_place_of(self.catalog.kinds[item])
+        return model, Setting(Judge(likeness, query, self.catalog), tiers, given, [context.owned]), piece
 
     def _looks(self, request: LooksRequest, context: Context) -> LooksAnswer:
-        model, setting = self._completing(context)
+        end, rules, colourways = request.end, Rules(request, self.catalog), self.catalog.names.colourways
         for name in request.fields or ():
             self.catalog.column(name, "fields")
-        pinned, outfits = build_looks(request, setting, context.worn, context.ids, self.trained.facts, self.approved)
+        banned = np.concatenate([context.owned, colourways(context.worn.tolist()), context.ids.every(request.exclude)])
+        pinned = rules.pins(context.ids, banned).tolist()
+        if len(pinned) > MAX_ITEMS:
+            raise RequestError("pin", f"A look may have at most {MAX_ITEMS} pinned pieces")
+        start = np.array(context.worn.tolist() + pinned, np.int32)
+        model, judge = self._completer(context, start)
+
+        def judge_of(worn: Ints) -> Judge:
+            return judge if model == FALLBACK else self._completer(context, worn)[1]
+
+        banned = np.concatenate([banned, colourways(pinned)])
+        wardrobe = Wardrobe(request, rules, self.trained.facts, start, banned, judge, judge_of)
+        outfits = build_looks(wardrobe, self.approved, end)[request.offset :]
         looks = [self._look(outfit, context, pinned) for outfit in outfits]
         return {"looks": looks, "model": model, "version": self.trained.name, "unknown": list(context.ids.unknown)}
 
-    def _look(self, outfit: Outfit, context: Context, pinned: Ints) -> Look:
-        request, ids = context.request, self.catalog.names.ids
-        items = [*context.worn.tolist(), *pinned.tolist(), *outfit.items]
-        scores = [outfit.score] * (len(items) - len(outfit.items)) + outfit.scores
-        explainer = self._explainer(request, np.array(items, np.int32), context.shopper.items, pinned)
-        entries = shown(
-            Page([ids[item] for item in items], items, scores, pinned), self.catalog, request.fields, explainer
-        )
+    def _look(self, outfit: Outfit, context: Context, pinned: list[int]) -> Look:
+        catalog, request, explainer = self.catalog, context.request, None
+        if request.explain:
+            worn = np.array(outfit.items, np.int32)
+            explainer = Explainer(catalog, self.trained.facts, worn, worn, context.shopper.items, pinned)
+        names = [catalog.names.ids[item] for item in outfit.items]
+        entries = shown(names, outfit.items, [outfit.score] * len(names), catalog, request.fields, explainer)
         look: Look = {"items": entries, "score": outfit.score}
-        if c.PRICE in self.catalog.columns and not np.isnan(
-            price := self.catalog.columns[c.PRICE].numbers[items].sum()
-        ):
-            look["price"] = round(float(price), 4)
+        if c.PRICE in catalog.columns:
+            price = sum(catalog.columns[c.PRICE].numbers[outfit.items].tolist())
+            if not isnan(price):
+                look["price"] = round(price, 4)
         if outfit.approved:
             look["approved"] = True
         return look
-
-    def _explainer(self, request: Request, worn: Ints, liked: Ints, pinned: Ints) -> Explainer | None:
-        return Explainer(self.catalog, self.trained.facts, worn, liked, pinned) if request.explain else None
 
     def _outfit(self, items: Ints, taste: Query | None) -> Query | None:
         if not len(items):

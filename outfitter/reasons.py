@@ -1,11 +1,14 @@
 """Why an item is there, in words that a shopper could be shown. Each is a fact of the shop's data, not a guess."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
+from math import ceil
 from typing import Final
 
 import numpy as np
 
 from outfitter import columns as c
+from outfitter import wear
 from outfitter.answers import Reason
 from outfitter.arrays import Ints, Rows
 from outfitter.catalog import Catalog
@@ -25,36 +28,41 @@ _ADDS: Final = {
 
 
 class Explainer:
-    """`worn` is the outfit being completed. `liked` is what the items should resemble: a history, or a piece to swap."""
+    """The items join what is `worn`, go with `company`, and resemble what is `liked`: a history or a piece to swap."""
 
-    def __init__(self, catalog: Catalog, facts: Facts, worn: Ints, liked: Ints, pinned: Ints) -> None:
-        self._catalog, self._facts, self._pinned = catalog, facts, set(pinned.tolist())
-        self._worn, self._liked = worn, liked[::-1][:COMPARED_WITH]
-        self._slots = {item: self._cell(c.SLOT, item) for item in worn.tolist()}
+    def __init__(
+        self, catalog: Catalog, facts: Facts, worn: Ints, company: Ints, liked: Ints, pinned: list[int]
+    ) -> None:
+        self._catalog, self._facts, self._pinned = catalog, facts, set(pinned)
+        self._others, self._liked = company, liked[::-1][:COMPARED_WITH]
+        self._slots = {item: self._slot(item) for item in worn.tolist()}
+        runner_up = min(ceil(TOP_SHARE * facts.item_count), facts.item_count - 1)
+        self._ordinary = facts.popularity[facts.best_sellers[runner_up]]
 
     def reasons(self, item: int) -> list[Reason]:
-        found: list[Reason] = [{"kind": "pinned", "text": "Picked by the shop"}] if item in self._pinned else []
+        pinned: list[Reason] = [{"kind": "pinned", "text": "Picked by the shop"}] if item in self._pinned else []
         # Nothing is counted yet for an item that was added after training.
-        if item < self._facts.item_count:
-            found += [*self._company(item), *self._look(item), *self._standing(item)]
-        return [*found, *self._shared(item), *self._gap(item)][:MOST_REASONS]
+        counted = chain(self._company(item), self._look(item), self._standing(item))
+        found = chain(pinned, counted if item < self._facts.item_count else (), self._shared(item), self._gap(item))
+        return list(islice(found, MOST_REASONS))
 
     def _company(self, item: int) -> Iterator[Reason]:
-        others = self._worn if len(self._worn) else self._liked
-        other, count = _most_often(self._facts.styled_with, item, others)
+        other, count = _most_often(self._facts.styled_with, item, self._others)
         if count:
             text = f"Styled with {self._title(other)} in {_counted(count, 'look')}"
             yield {"kind": "styled_with", "item_id": self._catalog.names.ids[other], "count": count, "text": text}
-        other, count = _most_often(self._facts.bought_with, item, others)
+        other, count = _most_often(self._facts.bought_with, item, self._others)
         if count:
             text = f"Bought with {self._title(other)} {_counted(count, 'time')}"
             yield {"kind": "bought_with", "item_id": self._catalog.names.ids[other], "count": count, "text": text}
 
     def _look(self, item: int) -> Iterator[Reason]:
         others = self._liked[(self._liked < self._facts.item_count) & (self._liked != item)]
+        if not len(others):
+            return
         vectors = self._facts.content.vectors.of(np.append(others, item))[:, :LOOK_WIDTH]
         cosines = vectors[:-1] @ vectors[-1]
-        if len(others) and cosines.max() >= LOOKS_LIKE:
+        if cosines.max() >= LOOKS_LIKE:
             other = int(others[cosines.argmax()])
             yield {
                 "kind": "looks_like",
@@ -64,7 +72,7 @@ class Explainer:
 
     def _standing(self, item: int) -> Iterator[Reason]:
         facts = self._facts
-        if facts.popularity[item] < facts.popularity[facts.best_sellers[int(TOP_SHARE * facts.item_count)]]:
+        if facts.popularity[item] <= self._ordinary:
             return
         if (count := int(facts.buyer_counts[item])) > 1:
             yield {"kind": "best_seller", "count": count, "text": f"A best-seller: bought by {count:,} shoppers"}
@@ -73,24 +81,25 @@ class Explainer:
 
     def _shared(self, item: int) -> Iterator[Reason]:
         others = self._liked[self._liked != item]
-        for name in _SHARED:
-            if (value := self._cell(name, item)) is not None and value in (
-                cells := self._catalog.columns[name].at(others)
-            ):
+        for name in _SHARED if len(others) else ():
+            value = self._cell(name, item)
+            cells = [] if value is None else self._catalog.columns[name].at(others)
+            if value in cells:
                 other = int(others[cells.index(value)])
                 what = "Another colour of" if name == c.PRODUCT_ID else f"The same {name} as"
-                yield {
-                    "kind": "shares",
-                    "item_id": self._catalog.names.ids[other],
-                    "text": f"{what} {self._title(other)}",
-                }
+                text = f"{what} {self._title(other)}"
+                yield {"kind": "shares", "item_id": self._catalog.names.ids[other], "text": text}
                 return
 
     def _gap(self, item: int) -> Iterator[Reason]:
-        slot = self._cell(c.SLOT, item)
+        slot = self._slot(item)
         filled = {taken for other, taken in self._slots.items() if other != item}
         if filled and slot in _ADDS and slot not in filled:
             yield {"kind": "fills", "text": f"Adds {_ADDS[slot]} to the look"}
+
+    def _slot(self, item: int) -> str:
+        slot: int = wear.SLOT_OF_KIND[self._catalog.kinds[item]]
+        return "" if slot == wear.UNKNOWN_SLOT else c.SLOTS[slot]
 
     def _cell(self, name: str, item: int) -> str | None:
         column = self._catalog.columns.get(name)

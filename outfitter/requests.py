@@ -5,6 +5,7 @@ from typing import Annotated, Any, Final, Literal, TypeAlias
 
 from pydantic import Discriminator, Field, Tag
 
+from outfitter.errors import RequestError
 from outfitter.validation import Flag, Id, Name, Number, Strict, Whole
 
 MAX_ITEMS: Final = 100
@@ -64,6 +65,12 @@ class Request(Strict):
     pin: Ids | None = None
     """Items to put first."""
     boost: Annotated[list[Boost], Field(max_length=20)] | None = None
+    max_per: Annotated[dict[Name, Annotated[Whole, Field(ge=1)]], Field(max_length=10)] | None = None
+    """By column, how many items of the list, or of one look, may share a value."""
+    diversity: Annotated[Number, Field(ge=0, le=1)] = 0
+    """Trades score for variety: within a list, or between looks."""
+    sold_out: Literal["hide", "last"] = "hide"
+    """`last` keeps sold-out `candidates`, at the end."""
     history: Annotated[list[Id], Field(max_length=MAX_HISTORY)] | None = None
     """Items from this visit, oldest first. For an unknown shopper it is all that is known."""
     model: Name | None = None
@@ -74,10 +81,15 @@ class Request(Strict):
     """Adds `reasons` to each item."""
 
     @property
+    def given(self) -> list[str] | None:
+        """The `items`, on a route that takes them."""
+        return self.__dict__.get("items")
+
+    @property
     def size(self) -> int:
         """Roughly how many items the request makes the service handle one by one."""
         listed = len(self.exclude or ()) + len(self.pin or ()) + len(self.history or ())
-        return self.offset + listed + 100 * len(self.boost or ())
+        return self.offset + listed + 100 * len(self.boost or ()) + 300 * len(self.max_per or ())
 
 
 class ListRequest(Request):
@@ -85,17 +97,18 @@ class ListRequest(Request):
     """How many items: 10 by default, or all the `candidates`."""
     candidates: Ids | None = None
     """Rank only these."""
-    max_per: Annotated[dict[Name, Annotated[Whole, Field(ge=1)]], Field(max_length=10)] | None = None
-    """By column, how many items may share a value."""
-    diversity: Annotated[Number, Field(ge=0, le=1)] = 0
-    """Trades score for variety."""
-    sold_out: Literal["hide", "last"] = "hide"
-    """`last` keeps sold-out `candidates`, at the end."""
+
+    @property
+    def end(self) -> int:
+        """Where the page ends in the whole list."""
+        if self.k is None:
+            return MAX_LIST if self.candidates is not None else min(self.offset + DEFAULT_K, MAX_LIST)
+        return _page_end(self.offset, self.k, MAX_LIST)
 
     @property
     def size(self) -> int:
-        shown = (self.k or 0) * (10 if self.explain else 1)
-        return super().size + shown + len(self.candidates or ()) + 300 * len(self.max_per or ())
+        shown = (self.k or len(self.candidates or ())) * 10 if self.explain else self.k or 0
+        return super().size + shown + len(self.candidates or ())
 
 
 class CompleteRequest(ListRequest):
@@ -129,8 +142,18 @@ class LooksRequest(Request):
     """The categories to add, one piece for each."""
 
     @property
+    def end(self) -> int:
+        return _page_end(self.offset, self.k, MAX_LOOKS)
+
+    @property
     def size(self) -> int:
         return super().size + 50 * (self.offset + self.k)
+
+
+def _page_end(offset: int, k: int, limit: int) -> int:
+    if offset + k > limit:
+        raise RequestError("k", f"offset + k may be at most {limit}")
+    return offset + k
 
 
 @dataclass(slots=True)

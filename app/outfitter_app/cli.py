@@ -5,7 +5,7 @@ import sys
 import typer
 
 from outfitter.errors import OutfitterError
-from outfitter_app.commands import check, demo, dump, evaluate, import_shop, serve, train, versions
+from outfitter_app.commands import check, demo, dump, evaluate, export, import_shop, serve, train, versions
 
 app = typer.Typer(
     help="Complete outfits and rank items for the shoppers of a fashion shop.",
@@ -22,6 +22,7 @@ app.command()(evaluate.evaluate)
 app.command()(serve.serve)
 app.command()(versions.versions)
 app.command()(versions.use)
+app.command()(export.export)
 app.command()(dump.dump)
 
 

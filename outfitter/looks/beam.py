@@ -1,32 +1,31 @@
 """A beam search that fills a template, scoring each piece against all those chosen before it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 
 from outfitter.looks.plans import Plan
-from outfitter.looks.templates import Template
+from outfitter.looks.templates import SLOT_COUNT, Template
 from outfitter.looks.wardrobe import Piece, Wardrobe
-from outfitter.models.base import Query
-from outfitter.ranking.judge import Judge
 
-# The first look gets the wider search. Later ones are chosen for variety as much as for score.
-FIRST_BEAM: Final = 2
+BEAM: Final = 1
+# For a template that the narrow search cannot fill, under `max_per` or once its best looks are taken.
+WIDE_BEAM: Final = 8
 TRIED_AT_EACH_STEP: Final = 8
-# What it costs, in the model's points, to use a piece or a template once more.
+# What it costs, in the model's points, to use a product or a template once more. `diversity` 1 makes that tenfold.
 PIECE_REUSE: Final = 4.0
 TEMPLATE_REUSE: Final = 0.5
 USUALNESS: Final = 0.5
-_CENT: Final = 1e-6
 
 
-@dataclass(slots=True)
-class Draft:
+class Draft(NamedTuple):
     pieces: tuple[Piece, ...]
+    # The sum of each piece's score against those before it, and that less the cost of reuse.
     score: float
+    merit: float
     spent: float
 
 
@@ -35,90 +34,118 @@ class Stylist:
 
     def __init__(self, wardrobe: Wardrobe) -> None:
         self._wardrobe = wardrobe
-        self._given = tuple(wardrobe.described(wardrobe.given, [0.0] * len(wardrobe.given)))
-        self._budget = np.inf if wardrobe.budget is None else wardrobe.budget + _CENT
-        self._used: Counter[int] = Counter()
+        self._boldness = 1 + 9 * wardrobe.request.diversity
+        self._costs: dict[int, float] = {}
+        self._colourways: dict[int, list[int]] = {}
         self._made: set[frozenset[int]] = set()
+
+    @property
+    def has_dressed(self) -> bool:
+        return bool(self._made)
 
     def note(self, added: list[int]) -> bool:
         """Counts a look as shown. False if it already was."""
         if frozenset(added) in self._made:
             return False
         self._made.add(frozenset(added))
-        self._used.update(added)
+        for item in added:
+            for colourway in self._product_of(item):
+                self._costs[colourway] = self._costs.get(colourway, 0) + PIECE_REUSE * self._boldness
         return True
 
-    def looks(self, plan: Plan) -> Iterator[tuple[Piece, ...]]:
-        """The pieces that each look adds, with the score of each given those before it."""
-        cheapest = {role: min(piece.price for piece in pieces) for role, pieces in plan.pieces.items() if pieces}
-        repeats = {
-            template: 0
-            for template in plan.templates
-            if sum(cheapest.get(role, np.inf) for role in template.roles) < self._budget
-        }
+    def looks(self, plan: Plan) -> Iterator[Draft]:
+        """What each look adds to the given pieces."""
+        if not plan.templates:
+            return
+        budget, stocked = self._wardrobe.budget, {role for role, pieces in plan.pieces.items() if pieces}
+        repeats = {template: 0 for template in plan.templates if stocked.issuperset(template.roles)}
+        cheapest = dict.fromkeys(stocked, 0.0)
+        if budget < math.inf:
+            cheapest = {role: min(piece.price for piece in plan.pieces[role]) for role in stocked}
+            repeats = {template: 0 for template in repeats if sum(map(cheapest.__getitem__, template.roles)) <= budget}
+        reuse = TEMPLATE_REUSE * self._boldness
         while repeats:
-            best = {role: max(piece.score - self._cost(piece) for piece in plan.pieces[role]) for role in cheapest}
-            template = max(repeats, key=lambda template: _promise(template, best) - TEMPLATE_REUSE * repeats[template])
+            best = {role: self._best(plan.pieces[role]) for role in stocked}
+            template = max(repeats, key=lambda template: _promise(template, best) - reuse * repeats[template])
             roles = sorted(template.roles, key=best.__getitem__, reverse=True)
-            pieces = self._filled(roles, plan, cheapest)
-            if pieces is not None and self.note([piece.item for piece in pieces]):
+            draft = self._filled(roles, plan, cheapest, BEAM)
+            if draft is None and (repeats[template] or self._wardrobe.rules.caps):
+                draft = self._filled(roles, plan, cheapest, WIDE_BEAM)
+            if draft is not None and self.note([piece.item for piece in draft.pieces]):
                 repeats[template] += 1
-                yield pieces
+                yield draft
             else:
                 del repeats[template]
 
-    def _filled(self, roles: list[int], plan: Plan, cheapest: dict[int, float]) -> tuple[Piece, ...] | None:
-        beam, width = [Draft((), 0, 0)], 1 if self._made else FIRST_BEAM
-        for step, role in enumerate(roles):
-            room = self._budget - sum(cheapest[later] for later in roles[step + 1 :])
-            drafts = [longer for draft in beam for longer in self._longer(draft, plan, role, room)]
-            if step + 1 == len(roles):
-                drafts = [d for d in drafts if frozenset(piece.item for piece in d.pieces) not in self._made]
+    def _best(self, pieces: list[Piece]) -> float:
+        best = -math.inf
+        for piece in pieces:
+            if piece.score <= best:
+                break
+            best = max(best, piece.score - self._costs.get(piece.item, 0))
+        return best
+
+    def _filled(self, roles: list[int], plan: Plan, cheapest: dict[int, float], width: int) -> Draft | None:
+        beam = [Draft((), 0, 0, 0)]
+        for step, role in enumerate(roles, 1):
+            room = self._wardrobe.budget - sum(cheapest[later] for later in roles[step:])
+            drafts = []
+            for draft in beam:
+                drafts += self._longer(draft, self._fitting(draft, plan.pieces[role], room, step == len(roles)), width)
             if not drafts:
                 return None
-            beam = sorted(drafts, key=lambda draft: -draft.score)[:width]
-        return beam[0].pieces
+            beam = sorted(drafts, key=lambda draft: -draft.merit)[:width]
+        return beam[0]
 
-    def _longer(self, draft: Draft, plan: Plan, role: int, room: float) -> list[Draft]:
-        worn = self._given + draft.pieces
-        clashing = plan.clashes[[piece.kind for piece in worn]].any(axis=0).tolist()
-        items, places = {piece.item for piece in worn}, {piece.place for piece in worn} - {0}
-        if draft.pieces:
-            chosen = np.array([piece.item for piece in draft.pieces], np.int32)
-            items.update(self._wardrobe.judge.catalog.names.colourways(chosen).tolist())
+    def _fitting(self, draft: Draft, pieces: list[Piece], room: float, is_last: bool) -> list[Piece]:
+        """The most promising of the pieces that the rules let join a draft."""
+        wardrobe, costs = self._wardrobe, self._costs
+        worn, room = (*wardrobe.given, *draft.pieces), room - draft.spent
+        clashing = wardrobe.clashes.take([piece.kind for piece in worn], axis=0).any(axis=0).tolist()
+        places = {piece.place for piece in worn if piece.place >= SLOT_COUNT}
+        taken = {item for piece in draft.pieces for item in self._product_of(piece.item)}
+        if is_last:
+            chosen = {piece.item for piece in draft.pieces}
+            taken.update(*(look for look in self._made if len(look) == len(chosen) + 1 and chosen < look))
         fitting = [
             piece
-            for piece in plan.pieces[role]
-            if not (
-                clashing[piece.kind] or piece.item in items or piece.place in places or draft.spent + piece.price > room
-            )
+            for piece in pieces
+            if not (clashing[piece.kind] or piece.item in taken or piece.place in places or piece.price > room)
         ]
-        fitting = sorted(fitting, key=lambda piece: self._cost(piece) - piece.score)[:TRIED_AT_EACH_STEP]
+        if wardrobe.rules.caps:
+            fitting = self.under_caps(worn, fitting)
+        if costs:
+            fitting.sort(key=lambda piece: costs.get(piece.item, 0) - piece.score)
+        return fitting[:TRIED_AT_EACH_STEP]
+
+    def under_caps(self, worn: tuple[Piece, ...], pieces: list[Piece]) -> list[Piece]:
+        """The pieces that `max_per` lets join these."""
+        rules = self._wardrobe.rules
+        groups = rules.groups(np.array([piece.item for piece in (*worn, *pieces)], np.int32), rules.caps)
+        shown = Counter(group for of_piece in groups[: len(worn)] for group in of_piece)
+        full = {group for group, count in shown.items() if count >= rules.caps[group[0]]}
+        return [piece for piece, of_piece in zip(pieces, groups[len(worn) :], strict=True) if full.isdisjoint(of_piece)]
+
+    def _longer(self, draft: Draft, fitting: list[Piece], count: int) -> list[Draft]:
+        """The draft with each of the `count` pieces that suit it best."""
+        wardrobe, scores = self._wardrobe, [piece.score for piece in fitting]
         if draft.pieces and fitting:
-            candidates = np.array([piece.item for piece in fitting], np.int32)
-            scores = self._wardrobe.boosts.applied(candidates, self._judge_of(worn).score(candidates))
-            fitting = [
-                Piece(p.item, score, p.price, p.kind, p.place)
-                for p, score in zip(fitting, scores.tolist(), strict=True)
-            ]
+            worn = np.array([piece.item for piece in (*wardrobe.given, *draft.pieces)], np.int32)
+            items = np.array([piece.item for piece in fitting], np.int32)
+            scores = wardrobe.rules.boosted(items, wardrobe.judge_of(worn).score(items)).tolist()
+        merits = [score - self._costs.get(piece.item, 0) for piece, score in zip(fitting, scores, strict=True)]
+        best = sorted(zip(merits, fitting, scores, strict=True), key=lambda choice: -choice[0])[:count]
         return [
-            Draft((*draft.pieces, piece), draft.score + piece.score - self._cost(piece), draft.spent + piece.price)
-            for piece in fitting
+            Draft((*draft.pieces, piece), draft.score + score, draft.merit + merit, draft.spent + piece.price)
+            for merit, piece, score in best
         ]
 
-    def _judge_of(self, worn: tuple[Piece, ...]) -> Judge:
-        judge = self._wardrobe.judge
-        if not self._given:
-            return judge
-        outfit = judge.catalog.as_query(
-            np.array([piece.item for piece in worn], np.int32), np.ones(len(worn), np.float32)
-        )
-        return Judge(judge.scorer, Query(*outfit, taste=judge.query.taste), judge.catalog)
-
-    def _cost(self, piece: Piece) -> float:
-        return PIECE_REUSE * self._used.get(piece.item, 0)
+    def _product_of(self, item: int) -> list[int]:
+        if item not in self._colourways:
+            self._colourways[item] = self._wardrobe.catalog.names.colourways([item]).tolist()
+        return self._colourways[item]
 
 
 def _promise(template: Template, best: dict[int, float]) -> float:
     """By the mean, so that long and short looks compete evenly."""
-    return USUALNESS * template.usual + sum(best[role] for role in template.roles) / max(len(template.roles), 1)
+    return USUALNESS * template.usual + sum(map(best.__getitem__, template.roles)) / (len(template.roles) or 1)

@@ -1,5 +1,7 @@
 """The looks for one request: those that the shop approved, then those that the search finds."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -7,89 +9,64 @@ from typing import Final
 
 import numpy as np
 
-from outfitter import columns as c
-from outfitter import wear
-from outfitter.arrays import Ints
-from outfitter.eligible import Eligible, among
-from outfitter.errors import RequestError
-from outfitter.facts import Facts
 from outfitter.looks.beam import Stylist
-from outfitter.looks.plans import plans
-from outfitter.looks.wardrobe import Wardrobe
-from outfitter.ranking.ids import IdReader
-from outfitter.ranking.page import Setting, usable_pins
-from outfitter.ranking.ranking import Boosts
-from outfitter.ranking.tiers import ANY_KIND
-from outfitter.requests import MAX_LOOKS, LooksRequest
+from outfitter.looks.plans import is_of, plans, slot_numbers
+from outfitter.looks.templates import BAG, BOTTOM, ONE_PIECE, OUTER, SHOES, SLOT_COUNT, TOP
+from outfitter.looks.wardrobe import Piece, Wardrobe
+from outfitter.ranking.ranking import GAP
 
-_GAP: Final = 0.001
+# The order in which a look's pieces are listed, by slot.
+_LISTED: Final = {slot: place for place, slot in enumerate((OUTER, TOP, ONE_PIECE, BOTTOM, SHOES, BAG))}
 
 
 @dataclass(slots=True)
 class Outfit:
-    """What a look adds to the given and pinned pieces."""
+    """The given and pinned pieces, then the added ones. The score is the mean of the added ones'."""
 
     items: list[int]
-    scores: list[float]
+    score: float
     approved: bool
-    score: float = 0
 
 
-def build_looks(
-    request: LooksRequest, setting: Setting, given: Ints, ids: IdReader, facts: Facts, approved: Sequence[Sequence[str]]
-) -> tuple[Ints, list[Outfit]]:
-    """The pinned pieces, which every look has, and one page of looks."""
-    judge, catalog = setting.judge, setting.judge.catalog
-    if request.offset + request.k > MAX_LOOKS:
-        raise RequestError("k", f"offset + k may be at most {MAX_LOOKS} for looks")
-    shelf = catalog.shelf(request.filter)
-    banned = np.concatenate([setting.given, setting.not_searched, ids.every(request.exclude)])
-    pinned = usable_pins(request.pin, ids, shelf, banned)
-    worn = np.concatenate([given, pinned])
-    budget = request.budget
-    if budget is not None:
-        budget -= float(np.nansum(catalog.column(c.PRICE, "budget").numbers[worn]))
-
-    eligible = Eligible(shelf, ANY_KIND, np.concatenate([banned, catalog.names.colourways(pinned)]))
-    wardrobe = Wardrobe(judge, facts, Boosts(request.boost, catalog), eligible, worn, budget)
+def build_looks(wardrobe: Wardrobe, approved: Sequence[Sequence[str]], count: int) -> list[Outfit]:
     stylist = Stylist(wardrobe)
-    found = (
-        Outfit([piece.item for piece in pieces], [piece.score for piece in pieces], approved=False)
-        for plan in plans(request, wardrobe, facts)
-        for pieces in stylist.looks(plan)
-    )
-    shown_first = (
-        Outfit(added.tolist(), judge.score(added).tolist(), approved=True)
-        for added in _approved(request, approved, wardrobe, eligible)
-        if stylist.note(added.tolist())
-    )
-    outfits = list(islice(chain(shown_first, found), request.offset + request.k))
-    ceiling = np.inf
+    outfits = list(islice(chain(_approved(approved, wardrobe, stylist), _found(wardrobe, stylist)), count))
+    ceiling = math.inf
     for outfit in outfits:
-        outfit.score = ceiling = min(sum(outfit.scores) / max(len(outfit.scores), 1), ceiling - _GAP)
-    return pinned, outfits[request.offset :]
+        outfit.score = ceiling = min(outfit.score, ceiling - GAP)
+    return outfits
 
 
-def _approved(
-    request: LooksRequest, looks: Sequence[Sequence[str]], wardrobe: Wardrobe, eligible: Eligible
-) -> Iterator[Ints]:
-    """What each approved look adds, if it has all the given pieces and the rest of it obeys the request."""
-    catalog = wardrobe.judge.catalog
-    given = {catalog.names.ids[item] for item in wardrobe.given.tolist()}
-    for look in filter(given.issubset, looks):
-        if not all(name in catalog.names.numbers for name in look):
+def _found(wardrobe: Wardrobe, stylist: Stylist) -> Iterator[Outfit]:
+    """Looks that are less than whole come only if there are no others."""
+    for group in plans(wardrobe):
+        for plan in group:
+            for draft in stylist.looks(plan):
+                pieces = sorted(draft.pieces, key=lambda piece: _LISTED.get(piece.role % SLOT_COUNT, len(_LISTED)))
+                yield _outfit(wardrobe, pieces, draft.score, approved=False)
+        if stylist.has_dressed:
+            return
+
+
+def _approved(looks: Sequence[Sequence[str]], wardrobe: Wardrobe, stylist: Stylist) -> Iterator[Outfit]:
+    """Each approved look that has all the given pieces, if the rest of it obeys the request."""
+    names, request, given = wardrobe.catalog.names, wardrobe.request, wardrobe.given
+    given_ids, slots = {names.ids[piece.item] for piece in given}, Counter(slot_numbers(request.slots))
+    for look in filter(given_ids.issubset, looks):
+        items = np.array([names.numbers.get(name, -1) for name in look if name not in given_ids], np.int32)
+        if not len(items) or items.min() < 0 or not wardrobe.eligible.admits(items).all():
             continue
-        items = np.array([catalog.names.numbers[name] for name in look], np.int32)
-        added = items[~among(items, wardrobe.given)]
-        slots = [c.SLOTS[slot] for slot in wear.SLOT_OF_KIND[catalog.kinds[items]] if slot != wear.UNKNOWN_SLOT]
-        categories = (
-            catalog.column(c.CATEGORY, "categories").matches(name)[items] for name in request.categories or ()
-        )
+        added = wardrobe.described(items, wardrobe.rules.boosted(items, wardrobe.judge.score(items)))
+        pieces = (*given, *added)
         if (
-            len(added)
-            and eligible.admits(added).all()
-            and (wardrobe.prices is None or wardrobe.prices[added].sum() <= (wardrobe.budget or 0) + 1e-6)
-            and all(slot.lower() in slots for slot in request.slots or ())
-            and all(matches.any() for matches in categories)
+            sum(piece.price for piece in added) <= wardrobe.budget
+            and slots <= Counter(piece.role % SLOT_COUNT for piece in pieces)
+            and all(any(is_of(name, piece.item, wardrobe) for piece in pieces) for name in request.categories or ())
+            and all(stylist.under_caps(pieces[:place], [pieces[place]]) for place in range(len(given), len(pieces)))
+            and stylist.note(items.tolist())
         ):
-            yield added
+            yield _outfit(wardrobe, added, sum(piece.score for piece in added), approved=True)
+
+
+def _outfit(wardrobe: Wardrobe, added: list[Piece], total: float, approved: bool) -> Outfit:
+    return Outfit([piece.item for piece in wardrobe.given + added], total / (len(added) or 1), approved)

@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Final
-
-import numpy as np
 
 from outfitter import columns as c
 from outfitter import wear
 from outfitter.arrays import Mask
+from outfitter.eligible import Eligible
 from outfitter.errors import RequestError
-from outfitter.facts import Facts
-from outfitter.looks.templates import Template, Templates
-from outfitter.looks.wardrobe import Piece, Wardrobe, of_slot
+from outfitter.looks.templates import SLOT_COUNT, Cover, Template, built_in
+from outfitter.looks.wardrobe import OF_SLOT, Piece, Wardrobe
 from outfitter.ranking.tiers import ANY_KIND
-from outfitter.requests import LooksRequest
 
-# Combinations that were seen fewer times than this, all told, are anecdotes.
-SUPPORT: Final = 10
-_BUILT_IN: Final = Templates.built_in()
-_WORN: Final = c.SLOTS.index("underwear")
+_NOT_WORN: Final = c.SLOTS.index("none")
+# Where nothing tells what the pieces are, a look is the given ones and two more, or one.
+_ANY_PIECES: Final = [Template((wear.UNKNOWN_SLOT,) * count, count) for count in (2, 1)]
 
 
 @dataclass(slots=True)
@@ -28,49 +25,79 @@ class Plan:
 
     templates: list[Template]
     pieces: dict[int, list[Piece]]
-    clashes: Mask
 
 
-def plans(request: LooksRequest, wardrobe: Wardrobe, facts: Facts) -> Iterator[Plan]:
-    """From the most particular to the most general. A later one serves when the earlier ones run out of looks."""
+def plans(wardrobe: Wardrobe) -> Iterator[Iterator[Plan]]:
+    """Groups of plans, the most whole first. A later plan of a group serves when the earlier ones run out of looks."""
+    request, facts = wardrobe.request, wardrobe.facts
     if request.slots or request.categories:
-        yield _asked_for(request, wardrobe)
+        yield _asked_for(wardrobe)
         return
-    catalog, clashes = wardrobe.judge.catalog, wardrobe.clashes(asked=False)
-    slots = wear.SLOT_OF_KIND[catalog.kinds[wardrobe.given]].astype(np.int32)
-    wanted = [slot for slot in range(wear.UNKNOWN_SLOT + 1) if not (facts.last_resort & of_slot(slot)).any()]
-    found = wardrobe.pieces([of_slot(slot) for slot in wanted], [None] * len(wanted), asked=False)
-    by_slot = dict(zip(wanted, found, strict=True))
+    categories = tuple(sorted(piece.role for piece in wardrobe.given))
+    slots = tuple(sorted(role % SLOT_COUNT for role in categories))
+    wearers = wardrobe.wearers()
 
-    everything = sorted((piece for pieces in found for piece in pieces), key=lambda piece: -piece.score)
-    items = catalog.as_trained(np.array([piece.item for piece in everything], np.int32))
-    by_category: dict[int, list[Piece]] = {}
-    for piece, category in zip(everything, facts.categories[items].tolist(), strict=True):
-        by_category.setdefault(category, []).append(piece)
+    @cache
+    def pieces_for(wearer: int) -> tuple[dict[int, list[Piece]], dict[int, list[Piece]]]:
+        wanted = wearers[wearer] & ~facts.last_resort
+        kinds = {slot: wanted & OF_SLOT[slot] for slot in dict.fromkeys(wear.SLOT_OF_KIND[wanted].tolist())}
+        found = wardrobe.pieces([wardrobe.among(mask) for mask in kinds.values()]) if kinds else []
+        by_category: dict[int, list[Piece]] = {}
+        for pieces in found:
+            for piece in pieces:
+                by_category.setdefault(piece.role, []).append(piece)
+        return by_category, dict(zip(kinds, found, strict=True))
 
-    given_categories = facts.categories[catalog.as_trained(wardrobe.given)]
-    yield Plan(facts.category_templates.around(given_categories, SUPPORT), by_category, clashes)
-    yield Plan(facts.slot_templates.around(slots, SUPPORT), by_slot, clashes)
-    # Underwear, a second accessory or a piece of unknown slot takes no place in a built-in look.
-    yield Plan(_BUILT_IN.around(np.unique(slots[slots < _WORN])), by_slot, clashes)
-    if by_slot.get(wear.UNKNOWN_SLOT) and not any(by_slot[slot] for slot in wanted if slot != wear.UNKNOWN_SLOT):
-        yield Plan([Template((wear.UNKNOWN_SLOT,) * count, count) for count in (2, 1)], by_slot, clashes)
+    def reaching(cover: Cover) -> Iterator[Plan]:
+        for by_category, by_slot in map(pieces_for, range(len(wearers))):
+            yield Plan(facts.category_templates.around(categories, cover), by_category)
+            yield Plan(facts.slot_templates.around(slots, cover), by_slot)
+            if cover is Cover.ANY:
+                yield Plan(_ANY_PIECES, by_slot)
+                continue
+            yield Plan([template for template in built_in(frozenset(slots), cover) if template.roles], by_slot)
+
+    # Where most slots are unknown, or around a candle, only the stylists can say what makes a look.
+    counts = wardrobe.catalog.whole_shelf.count_by_kind
+    if 2 * counts[OF_SLOT[wear.UNKNOWN_SLOT]].sum() <= counts.sum() and set(slots) != {_NOT_WORN}:
+        yield reaching(Cover.HEAD_TO_FOOT)
+        if not built_in(frozenset(slots), Cover.HEAD_TO_FOOT)[0].roles:  # the given pieces are whole already
+            yield iter([Plan([Template((), 0)], {})])
+        yield reaching(Cover.BODY)
+    yield reaching(Cover.ANY)
 
 
-def _asked_for(request: LooksRequest, wardrobe: Wardrobe) -> Plan:
+def _asked_for(wardrobe: Wardrobe) -> Iterator[Plan]:
     """One piece for each name, but for those that a given piece already answers to."""
-    catalog = wardrobe.judge.catalog
-    roles: list[tuple[Mask, Mask | None]] = []
+    request, catalog = wardrobe.request, wardrobe.catalog
+    roles: list[tuple[Mask, str | None]] = []
     for name in request.categories or ():
-        roles.append((ANY_KIND, catalog.column(c.CATEGORY, "categories").matches(name)))
-    for name in request.slots or ():
-        if name.lower() not in c.SLOTS:
-            raise RequestError("slots", f"No slot {name!r}. The slots are: {', '.join(c.SLOTS)}")
-        roles.append((of_slot(c.SLOTS.index(name.lower())), None))
+        catalog.column(c.CATEGORY, "categories")
+        roles.append((ANY_KIND, name))
+    roles += [(OF_SLOT[slot], None) for slot in slot_numbers(request.slots)]
 
-    for item in wardrobe.given.tolist():
-        answered = (kinds[catalog.kinds[item]] and (mask is None or mask[item]) for kinds, mask in roles)
-        if (place := next((place for place, yes in enumerate(answered) if yes), None)) is not None:
-            del roles[place]
-    found = wardrobe.pieces([kinds for kinds, _ in roles], [mask for _, mask in roles], asked=True)
-    return Plan([Template(tuple(range(len(roles))), 0)], dict(enumerate(found)), wardrobe.clashes(asked=True))
+    for piece in wardrobe.given:
+        for place, (kinds, category) in enumerate(roles):
+            if kinds[piece.kind] and (category is None or is_of(category, piece.item, wardrobe)):
+                del roles[place]
+                break
+
+    def search(kinds: Mask, category: str | None) -> Eligible:
+        eligible = wardrobe.among(kinds)
+        return eligible if category is None else wardrobe.rules.narrowed(eligible, {c.CATEGORY: category})
+
+    for wearer in wardrobe.wearers():
+        found = wardrobe.pieces([search(kinds & wearer, category) for kinds, category in roles]) if roles else []
+        yield Plan([Template(tuple(range(len(roles))), 0)], dict(enumerate(found)))
+
+
+def slot_numbers(names: list[str] | None) -> list[int]:
+    for name in names or ():
+        if name.strip().lower() not in c.SLOTS:
+            raise RequestError("slots", f"No slot {name!r}. The slots are: {', '.join(c.SLOTS)}")
+    return [c.SLOTS.index(name.strip().lower()) for name in names or ()]
+
+
+def is_of(category: str, item: int, wardrobe: Wardrobe) -> bool:
+    cell = wardrobe.catalog.column(c.CATEGORY, "categories").cells[item]
+    return cell is not None and bool(cell.lower() == category.strip().lower())

@@ -1,61 +1,96 @@
-"""Which kinds of piece make a whole look."""
+"""Which kinds of piece make a whole look. A role is a slot, or a category within a slot."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Collection
+from enum import IntEnum
+from functools import cache, lru_cache
 from itertools import combinations
-from typing import Final
+from math import log
+from typing import Final, NamedTuple
 
 import numpy as np
-import polars as pl
 
 from outfitter import columns as c
+from outfitter import wear
 from outfitter.arrays import Floats, Ints, Rows
 
-TRIED: Final = 60
-_BODIES: Final = (("top", "bottom"), ("one-piece",))
-# The odds that a look has each further piece.
-_EXTRAS: Final = {"shoes": 50.0, "bag": 2.0, "outer": 1.0, "accessory": 1.0}
+TRIED: Final = 40
+# Combinations that were seen fewer times than this, all told, are anecdotes.
+SUPPORT: Final = 10
+SLOT_COUNT: Final = wear.UNKNOWN_SLOT + 1
+TOP, BOTTOM, ONE_PIECE, OUTER, SHOES, BAG, ACCESSORY = (
+    c.SLOTS.index(slot) for slot in ("top", "bottom", "one-piece", "outer", "shoes", "bag", "accessory")
+)
+# The odds that a built-in look has each further piece.
+_EXTRAS: Final = {BAG: 2.0, OUTER: 1.0, ACCESSORY: 1.0}
 
 
-@dataclass(frozen=True, slots=True)
-class Template:
-    """The roles still to fill, as numbers of slots or categories, and how usual that is, as a logarithm."""
+class Cover(IntEnum):
+    """How far a look dresses its wearer."""
+
+    ANY = 0
+    BODY = 1
+    HEAD_TO_FOOT = 2
+
+
+class Template(NamedTuple):
+    """The roles still to fill, and how usual that is, as a logarithm."""
 
     roles: tuple[int, ...]
     usual: float
 
 
+def category_roles(categories: Ints, slots: Ints) -> Ints:
+    """A slot's own role is its number, so any role's slot is its remainder by `SLOT_COUNT`."""
+    return categories * SLOT_COUNT + slots
+
+
+def covers(looks: Rows) -> Ints:
+    """The `Cover` of each row of roles."""
+    top, bottom, one_piece, shoes = (
+        looks.sums(looks.items % SLOT_COUNT == slot) > 0 for slot in (TOP, BOTTOM, ONE_PIECE, SHOES)
+    )
+    return np.asarray((one_piece | (top & bottom)) * (1 + shoes), np.int32)
+
+
 class Templates:
     """Combinations of roles, each a row, commonest first."""
 
-    def __init__(self, combinations: Rows, counts: Floats) -> None:
-        self._combinations, self._counts = combinations, counts
-        self._owners = combinations.row_of_entry
+    def __init__(self, looks: Rows, counts: Floats) -> None:
+        self._looks, self._counts = looks, counts
+        self._owners, self._covers = looks.row_of_entry, covers(looks)
+        self.around = lru_cache(2_000)(self._around)
 
-    @classmethod
-    def built_in(cls) -> "Templates":
-        looks = {
-            (*body, *extras): float(np.prod([_EXTRAS[slot] for slot in extras]))
-            for body in _BODIES
-            for count in range(len(_EXTRAS) + 1)
-            for extras in combinations(_EXTRAS, count)
-        }
-        ordered = sorted(looks, key=looks.__getitem__, reverse=True)
-        slots = pl.Series([[c.SLOTS.index(slot) for slot in look] for look in ordered])
-        return cls(Rows.from_lists(slots), np.array([looks[look] for look in ordered], np.float32))
-
-    def around(self, given: Ints, support: float = 0) -> list[Template]:
-        """What the commonest combinations add to the given roles. None, if all together were seen under `support` times."""
-        fits = np.ones(len(self._counts), np.bool_)
-        for role, count in Counter(given.tolist()).items():
-            fits &= np.bincount(self._owners[self._combinations.items == role], minlength=len(fits)) >= count
-        rows = np.flatnonzero(fits & (self._combinations.sizes > len(given)))[:TRIED]
-        if self._counts[rows].sum() < support:
+    def _around(self, given: tuple[int, ...], cover: Cover) -> list[Template]:
+        """What the commonest combinations add to the given roles."""
+        fits = (self._covers >= cover) & (self._looks.sizes > len(given))
+        for role, count in Counter(given).items():
+            fits &= np.bincount(self._owners[self._looks.items == role], minlength=len(fits)) >= count
+        rows = np.flatnonzero(fits)[:TRIED]
+        if self._counts[rows].sum() < SUPPORT:
             return []
-        templates = []
-        for row, usual in zip(rows.tolist(), np.log(self._counts[rows]).tolist(), strict=True):
-            roles = self._combinations[row][0].tolist()
-            for role in given.tolist():
-                roles.remove(role)
-            templates.append(Template(tuple(roles), usual))
-        return templates
+        return [
+            Template(tuple((Counter(self._looks[row][0].tolist()) - Counter(given)).elements()), log(self._counts[row]))
+            for row in rows.tolist()
+        ]
+
+
+@cache
+def built_in(given: frozenset[int], cover: Cover) -> list[Template]:
+    """What the given slots lack to reach `cover`, with every choice of extras. It may be nothing."""
+    shoes = _lacking([SHOES], given) if cover is Cover.HEAD_TO_FOOT else ()
+    bodies = [_lacking([TOP, BOTTOM], given)]
+    if ONE_PIECE in given:
+        bodies = [()]
+    elif TOP not in given and BOTTOM not in given:
+        bodies.append((ONE_PIECE,))
+    return [
+        Template((*body, *shoes, *extras), sum(log(_EXTRAS[slot]) for slot in extras))
+        for body in bodies
+        for count in range(len(_EXTRAS) + 1)
+        for extras in combinations(_lacking(_EXTRAS, given), count)
+    ]
+
+
+def _lacking(slots: Collection[int], given: frozenset[int]) -> tuple[int, ...]:
+    return tuple(slot for slot in slots if slot not in given)

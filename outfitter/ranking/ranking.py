@@ -1,124 +1,126 @@
-"""A ranking built one stretch at a time, under `boost`, `max_per` and `diversity`."""
+"""A ranking built one stretch at a time, under `pin`, `boost`, `max_per` and `diversity`."""
 
 import heapq
 import math
-from collections import Counter
-from typing import Any, Final
+from typing import Final
 
 import numpy as np
 
 from outfitter import columns as c
 from outfitter.arrays import Ints, Mask, Scores, best_first
-from outfitter.catalog import Catalog
-from outfitter.errors import RequestError
-from outfitter.requests import Boost
+from outfitter.ranking.rules import Group, Rules
 
+UNKNOWN: Final = -1
 # What `diversity` spreads a page over, and how much a repeat of each counts.
 VARIETY: Final = {c.CATEGORY: 1.0, c.PRODUCT_ID: 0.3, c.SLOT: 0.2, c.BRAND: 0.2, c.COLOR: 0.1}
-VARIETY_STRENGTH: Final = 1.6
+VARIETY_STRENGTH: Final = 0.7
 # Repeats past this many cost no more, which bounds the work on a long page.
 MOST_REPEATS: Final = 6
-_GAP: Final = 0.001
-_LEAST_WEIGHT: Final = 1e-30
-
-
-class Boosts:
-    def __init__(self, boosts: list[Boost] | None, catalog: Catalog) -> None:
-        self.lifts: list[tuple[Mask, float]] = []
-        for place, boost in enumerate(boosts or ()):
-            try:
-                self.lifts.append((catalog.shelf(boost.filter).mask, math.log(max(boost.weight, _LEAST_WEIGHT))))
-            except RequestError as error:
-                raise RequestError(f"boost.{place}.{error.field}", error.problem) from None
-
-    def applied(self, items: Ints, scores: Scores) -> Scores:
-        for mask, lift in self.lifts:
-            scores = scores + lift * mask[items]
-        return scores
-
-    def favoured(self) -> list[Mask]:
-        """Parts of the catalog worth a search of their own, as the best of them may now come first."""
-        lifted = [mask for mask, lift in self.lifts if lift > 0]
-        buried = [mask for mask, lift in self.lifts if lift < 0]
-        return [*lifted, ~np.logical_or.reduce(buried)] if buried else lifted
+GAP: Final = 0.001
+_REPEAT_COSTS: Final = [math.log2(1 + repeats) for repeats in range(MOST_REPEATS + 1)]
 
 
 class Ranking:
-    """Each stretch goes below the one before it, so scores never rise and a longer page starts with a shorter one."""
+    """Each stretch goes below the one before it, so scores never rise and a longer page starts with a shorter one.
 
-    def __init__(
-        self, catalog: Catalog, wanted: int, boosts: Boosts, max_per: dict[str, int] | None = None, diversity: float = 0
-    ) -> None:
+    `names`, `items` and `scores` are parallel. A name is the id that was sent, and its item may be `UNKNOWN`.
+    """
+
+    __slots__ = ("_costs", "_shown", "_wanted", "items", "names", "pinned", "rules", "scores")
+
+    def __init__(self, rules: Rules, wanted: int) -> None:
+        self.names: list[str] = []
         self.items: list[int] = []
         self.scores: list[float] = []
-        self.boosts = boosts
-        self._catalog = catalog
-        self._wanted = wanted
-        self._limits = {catalog.column(name, "max_per").cells.name: most for name, most in (max_per or {}).items()}
+        self.pinned: list[int] = []
+        self.rules, self._wanted = rules, wanted
+        self._shown: dict[Group, int] = {}
         self._costs: dict[str, float] = {}
-        if diversity:
+        if diversity := rules.request.diversity:
             strength = VARIETY_STRENGTH * diversity / (1.01 - diversity)
-            self._costs = {name: strength * cost for name, cost in VARIETY.items() if name in catalog.columns}
-        self._shown: Counter[tuple[str, Any]] = Counter()
+            self._costs = {name: strength * cost for name, cost in VARIETY.items() if name in rules.catalog.columns}
 
     @property
     def is_full(self) -> bool:
         return len(self.items) >= self._wanted
 
+    def pin(self, items: Ints, names: list[str]) -> None:
+        """Comes before any stretch. Pins count towards `max_per`, but it removes none."""
+        self.pinned = items.tolist()
+        self.items += self.pinned
+        self.names += names
+        self.scores += map(float, range(len(names), 0, -1))
+        # Pins are scored above the best of the rest, so that one is needed even on a page of pins.
+        self._wanted = max(self._wanted, len(names) + 1)
+        for groups in self.rules.groups(items, self.rules.caps | self._costs):
+            self._count(groups)
+
+    def extend(self, items: Ints, scores: Scores, names: list[str] | None = None) -> None:
+        """Adds the best of these that there is room for, by default under their own ids."""
+        scores = self.rules.boosted(items, scores)
+        order, room = best_first(scores), max(self._wanted - len(self.items), 0)
+        if self.rules.caps or self._costs:
+            places, chosen_scores = self._spread(items[order], scores[order].tolist(), room)
+            order = order[places]
+        else:
+            order = order[:room]
+            chosen_scores = scores[order].tolist()
+        chosen = items[order].tolist()
+        self._add_scores(chosen_scores)
+        self.items += chosen
+        if names is None:
+            self.names += map(self.rules.catalog.names.ids.__getitem__, chosen)
+        else:
+            self.names += map(names.__getitem__, order.tolist())
+
+    def extend_unknown(self, names: list[str]) -> None:
+        self._add_scores([-GAP * place for place in range(len(names))])
+        self.items += [UNKNOWN] * len(names)
+        self.names += names
+
     def closed(self) -> Mask | None:
         """The items that `max_per` now rules out, or None if there are none."""
         full = {
             name: [value for (column, value), count in self._shown.items() if column == name and count >= most]
-            for name, most in self._limits.items()
+            for name, most in self.rules.caps.items()
         }
-        masks = [self._catalog.columns[name].matches(values) for name, values in full.items() if values]
+        masks = [self.rules.catalog.columns[name].matches(values) for name, values in full.items() if values]
         return np.logical_or.reduce(masks) if masks else None
 
-    def reserve(self, pinned: Ints) -> None:
-        """Counts items that the caller will put first."""
-        # Pins are scored above the best of the rest, so that one is needed even on a page of pins.
-        self._wanted = max(self._wanted - len(pinned), 1)
-        for groups in self._groups(pinned):
-            self._shown.update(groups)
-
-    def extend(self, items: Ints, scores: Scores) -> None:
-        scores = self.boosts.applied(items, scores)
-        order = best_first(scores)
-        room = max(self._wanted - len(self.items), 0)
-        if self._limits or self._costs:
-            chosen, chosen_scores = self._spread(items[order], scores[order].tolist(), room)
-        else:
-            chosen, chosen_scores = items[order[:room]].tolist(), scores[order[:room]].tolist()
-        if self.scores and chosen:
-            drop = chosen_scores[0] - (self.scores[-1] - _GAP)
-            chosen_scores = [score - drop for score in chosen_scores] if drop > 0 else chosen_scores
-        self.items += chosen
-        self.scores += chosen_scores
+    def _add_scores(self, scores: list[float]) -> None:
+        if scores and self.scores:
+            if len(self.scores) == len(self.pinned):
+                self.scores = [scores[0] + rise for rise in self.scores]
+            elif (drop := scores[0] - self.scores[-1] + GAP) > 0:
+                scores = [score - drop for score in scores]
+        self.scores += scores
 
     def _spread(self, items: Ints, scores: list[float], room: int) -> tuple[list[int], list[float]]:
         """Greedily takes the best item after the cost of its repeats. Costs only grow, so a heap finds it."""
-        groups = self._groups(items)
+        caps, columns = self.rules.caps, self.rules.caps | self._costs
+        groups: list[list[Group]] = []
         heap = [(-score, place) for place, score in enumerate(scores)]
-        places, chosen_scores = [], []
+        places: list[int] = []
+        chosen_scores = []
         while heap and len(places) < room:
             last_known, place = heapq.heappop(heap)
-            if any(self._shown[group] >= self._limits.get(group[0], math.inf) for group in groups[place]):
-                continue
-            score = scores[place] - sum(
-                self._costs.get(group[0], 0) * math.log2(1 + min(self._shown[group], MOST_REPEATS))
-                for group in groups[place]
-            )
-            if score < -last_known:
-                heapq.heappush(heap, (-score, place))
-                continue
-            self._shown.update(groups[place])
-            places.append(place)
-            chosen_scores.append(score)
-        return items[places].tolist(), chosen_scores
+            if place == len(groups):  # items are first met in order, and most never are
+                groups += self.rules.groups(items[place : 2 * place + 4 * room], columns)
+            score = scores[place]
+            for group in groups[place]:
+                if shown := self._shown.get(group):
+                    if shown >= caps.get(group[0], math.inf):
+                        break
+                    score -= self._costs.get(group[0], 0) * _REPEAT_COSTS[min(shown, MOST_REPEATS)]
+            else:
+                if score < -last_known:
+                    heapq.heappush(heap, (-score, place))
+                else:
+                    self._count(groups[place])
+                    places.append(place)
+                    chosen_scores.append(score)
+        return places, chosen_scores
 
-    def _groups(self, items: Ints) -> list[list[tuple[str, Any]]]:
-        groups: list[list[tuple[str, Any]]] = [[] for _ in items]
-        for name in self._limits | self._costs:
-            for of_item, values in zip(groups, self._catalog.columns[name].groups(items), strict=True):
-                of_item += [(name, value) for value in values]
-        return groups
+    def _count(self, groups: list[Group]) -> None:
+        for group in groups:
+            self._shown[group] = self._shown.get(group, 0) + 1

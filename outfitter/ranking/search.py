@@ -5,58 +5,70 @@ from typing import Final
 import numpy as np
 
 from outfitter.arrays import Ints, Mask, Scores
-from outfitter.eligible import Eligible, Shelf
+from outfitter.eligible import Eligible
 from outfitter.ranking.judge import Judge
-from outfitter.ranking.ranking import Boosts, Ranking
+from outfitter.ranking.ranking import Ranking
+from outfitter.ranking.rules import Rules
+from outfitter.ranking.tiers import GENDERED, OTHER_WEARER, TIER_COUNT, Tiers
 
 # `max_per` can use up a pool quickly, so the model searches again among the values that still have room.
 SEARCHES_UNDER_MAX_PER: Final = 4
 FIRST_STRETCH: Final = 256
 
 
-def search(ranking: Ranking, judge: Judge, shelf: Shelf, banned: Ints, tiers: list[Mask]) -> None:
+def search(ranking: Ranking, judge: Judge, banned: Ints, tiers: Tiers) -> None:
     """Fills the ranking. No step depends on how many items are wanted, only on whether to go on."""
-    for allowed in tiers:
-        eligible = Eligible(shelf, allowed, banned)
-        if not eligible.at_most():
-            continue
-        for _ in range(SEARCHES_UNDER_MAX_PER):
-            items, scores = pool(judge, eligible, ranking.boosts)
-            ranking.extend(items, scores)
-            if ranking.is_full:
-                return
-            eligible, narrowed = _what_is_left(eligible, items, ranking, judge)
-            if not narrowed:
-                break
-        stretch = FIRST_STRETCH
-        while len(items := _next_best_sellers(eligible, stretch)):
-            ranking.extend(items, np.linspace(0, -1, len(items)))
-            if ranking.is_full:
-                return
-            eligible, _ = _what_is_left(eligible, items, ranking, judge)
-            stretch *= 2
+    for tier in range(TIER_COUNT):
+        eligible = Eligible(ranking.rules.shelf, tiers == tier, banned)
+        if eligible.at_most():
+            _fill(ranking, judge, eligible)
+        if ranking.is_full:
+            return
 
 
-def pool(judge: Judge, eligible: Eligible, boosts: Boosts) -> tuple[Ints, Scores]:
+def for_one_wearer(tiers: Tiers, clashes: Mask, judge: Judge, rules: Rules, banned: Ints) -> Tiers:
+    """The best piece that is made for someone settles whom the list is for."""
+    kinds = (tiers == 0) & GENDERED & (rules.shelf.count_by_kind > 0)
+    if not clashes[kinds][:, kinds].any():
+        return tiers
+    eligible = Eligible(rules.shelf, kinds, banned)
+    items, scores = _pool(judge, eligible, rules)
+    if not len(items):
+        return tiers
+    leader = items[rules.boosted(items, scores).argmax()]
+    return np.where(clashes[rules.shelf.kinds[leader]], np.maximum(tiers, OTHER_WEARER), tiers)
+
+
+def _fill(ranking: Ranking, judge: Judge, eligible: Eligible) -> None:
+    searches, stretch = SEARCHES_UNDER_MAX_PER, FIRST_STRETCH
+    while True:
+        if searches:
+            items, scores = _pool(judge, eligible, ranking.rules)
+        else:
+            items = _next_best_sellers(eligible, stretch)
+            if not len(items):
+                return
+            scores, stretch = np.linspace(0, -1, len(items)), 2 * stretch
+        ranking.extend(items, scores)
+        if ranking.is_full:
+            return
+        eligible, closed = eligible.without(items), ranking.closed()
+        if closed is None:
+            searches = 0
+        else:
+            eligible, searches = ranking.rules.within(eligible, ~closed), max(searches - 1, 0)
+
+
+def _pool(judge: Judge, eligible: Eligible, rules: Rules) -> tuple[Ints, Scores]:
     """The model's best finds, from everything eligible and from each boosted part of it."""
     items, scores = judge.retrieve(eligible)
-    for favoured in boosts.favoured():
-        more, more_scores = judge.retrieve(within(eligible, favoured, judge).without(items))
-        items, scores = np.concatenate([items, more]), np.concatenate([scores, more_scores])
+    if rules.request.boost:
+        for favoured in rules.favoured(eligible, items):
+            more, more_scores = judge.retrieve(favoured.without(items))
+            items, scores = np.concatenate([items, more]), np.concatenate([scores, more_scores])
     return items, scores
 
 
 def _next_best_sellers(eligible: Eligible, count: int) -> Ints:
     items = eligible.best_sellers(count)
     return items if len(items) else eligible.added()[:count]
-
-
-def _what_is_left(eligible: Eligible, seen: Ints, ranking: Ranking, judge: Judge) -> tuple[Eligible, bool]:
-    closed = ranking.closed()
-    if closed is None:
-        return eligible.without(seen), False
-    return within(eligible, ~closed, judge).without(seen), True
-
-
-def within(eligible: Eligible, mask: Mask, judge: Judge) -> Eligible:
-    return Eligible(judge.catalog.shelf_of(eligible.shelf.mask & mask), eligible.allowed, eligible.banned)

@@ -1,46 +1,65 @@
 """Which kinds of item come first. A later tier is offered only when the earlier ones run out."""
 
-from typing import Final
+from functools import lru_cache
+from typing import Final, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from outfitter import columns as c
 from outfitter import wear
-from outfitter.arrays import Ints, Mask
-from outfitter.catalog import Catalog
+from outfitter.arrays import Mask
 from outfitter.eligible import KINDS, OFF_SHELF
 from outfitter.facts import Facts
 from outfitter.requests import Bounds, Filter
 
+# The tier of each kind: below `TIER_COUNT`, or `LEFT_OUT` for what is off the shelf.
+Tiers: TypeAlias = NDArray[np.int8]
+TIER_COUNT: Final = 4
+OTHER_WEARER: Final = 2
+LEFT_OUT: Final = 9
 ANY_KIND: Final[Mask] = np.arange(KINDS) != OFF_SHELF
-ONE_TIER: Final = [ANY_KIND]
+ONE_TIER: Final[Tiers] = np.where(ANY_KIND, 0, LEFT_OUT).astype(np.int8)
+GENDERED: Final[Mask] = ANY_KIND & (c.GENDERS.index("unisex") != wear.GENDER_OF_KIND)
+_UNISEX: Final = frozenset(np.flatnonzero(~GENDERED).tolist())
 
 
-def wearable_with(given: Ints, catalog: Catalog, facts: Facts, conditions: Filter | None) -> list[Mask]:
-    """What can be worn with the given pieces; then a slot that is taken; then another wearer's; then underwear."""
-    kinds = catalog.kinds[given]
-    asked = {name.lower() for name, value in (conditions or {}).items() if not isinstance(value, Bounds)}
-    level = np.zeros(KINDS, np.int8)
-    any_slot = c.SLOT in asked or c.CATEGORY in asked
-    if not any_slot:
-        level[facts.slot_clashes[kinds].any(axis=0)] = 1
-    if c.GENDER not in asked:
-        level[facts.wearer_clashes[kinds].any(axis=0)] = 2
-    if not any_slot:
-        level[facts.last_resort] = 3
-    return _split(level)
+class Etiquette:
+    """A shop's rules of slot and wearer. Few sets of kinds are ever asked about, so the answers are kept."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._wearable_with = lru_cache(1_000)(self._wearable)
+
+    def wearable_with(self, kinds: list[int], conditions: Filter | None) -> Tiers:
+        """What can be worn with these; then a slot that is taken; then another wearer's; then underwear."""
+        asked = _asked_for(conditions) if conditions else ()
+        return self._wearable_with(frozenset(kinds), c.SLOT in asked or c.CATEGORY in asked, c.GENDER in asked)
+
+    def wearers_to_part(self, kinds: list[int], conditions: Filter | None) -> Mask | None:
+        """The wearers' clashes, if these pieces suit anyone and nothing says whom the list is for."""
+        is_open = kinds and _UNISEX.issuperset(kinds) and c.GENDER not in _asked_for(conditions or {})
+        return self._facts.wearer_clashes if is_open else None
+
+    def in_place_of(self, kind: int) -> Tiers:
+        """The same slot for the same wearer; then an unknown slot; then the same slot for another; then the rest."""
+        slot, tiers = wear.SLOT_OF_KIND[kind], ONE_TIER.copy()
+        if slot != wear.UNKNOWN_SLOT:
+            tiers[slot != wear.SLOT_OF_KIND] = 3
+            tiers[wear.SLOT_OF_KIND == wear.UNKNOWN_SLOT] = 1
+        tiers[self._facts.wearer_clashes[kind] & (tiers < OTHER_WEARER)] = OTHER_WEARER
+        return np.maximum(tiers, ONE_TIER)
+
+    def _wearable(self, kinds: frozenset[int], any_slot: bool, any_wearer: bool) -> Tiers:
+        facts, tiers = self._facts, ONE_TIER.copy()
+        if not any_slot:
+            tiers[facts.slot_clashes[list(kinds)].any(axis=0)] = 1
+        if not any_wearer:
+            tiers[facts.wearer_clashes[list(kinds)].any(axis=0)] = OTHER_WEARER
+        if not any_slot:
+            tiers[facts.last_resort] = 3
+        return np.maximum(tiers, ONE_TIER)
 
 
-def in_place_of(item: int, catalog: Catalog, facts: Facts) -> list[Mask]:
-    """The same slot for the same wearer; then an unknown slot; then the same slot for another; then the rest."""
-    kind = catalog.kinds[item]
-    slot, unknown = wear.SLOT_OF_KIND[kind], len(c.SLOTS)
-    same_slot = (slot == wear.SLOT_OF_KIND) | (slot == unknown)
-    level = np.where(same_slot, 0, np.where(unknown == wear.SLOT_OF_KIND, 1, 3)).astype(np.int8)
-    level[facts.wearer_clashes[kind] & (level < 2)] = 2
-    return _split(level)
-
-
-def _split(level: np.ndarray[tuple[int], np.dtype[np.int8]]) -> list[Mask]:
-    level[OFF_SHELF] = -1
-    return [level == tier for tier in range(4)]
+def _asked_for(conditions: Filter) -> list[str]:
+    return [name.strip().lower() for name, value in conditions.items() if not isinstance(value, Bounds)]

@@ -11,17 +11,15 @@ from outfitter import wear
 from outfitter.arrays import Mask, Rows
 
 # Stylists "do so" when this share of their outfits with one kind also has the other.
-HABIT: Final = 0.05
-_UNKNOWN_SLOT: Final = len(c.SLOTS)
+HABIT: Final = 0.01
 _UNISEX: Final = c.GENDERS.index("unisex")
 
 
 def clashes(styled: Rows, kinds: NDArray[np.uint8]) -> dict[str, Mask]:
-    slots = wear.SLOT_OF_KIND.astype(int).clip(0, _UNKNOWN_SLOT)
-    genders, children = wear.GENDER_OF_KIND.astype(int).clip(0, _UNISEX), wear.CHILD_OF_KIND.astype(int)
+    slots, genders, children = wear.SLOT_OF_KIND, wear.GENDER_OF_KIND, wear.CHILD_OF_KIND.astype(int)
 
-    taken = np.eye(_UNKNOWN_SLOT + 1, dtype=np.bool_)
-    taken[_UNKNOWN_SLOT, _UNKNOWN_SLOT] = False
+    taken = np.eye(wear.UNKNOWN_SLOT + 1, dtype=np.bool_)
+    taken[wear.UNKNOWN_SLOT, wear.UNKNOWN_SLOT] = False
     one_piece, separates = c.SLOTS.index("one-piece"), [c.SLOTS.index("top"), c.SLOTS.index("bottom")]
     taken[one_piece, separates] = taken[separates, one_piece] = True
     taken &= ~_habits(styled, slots[kinds], len(taken))

@@ -8,6 +8,7 @@ import polars as pl
 from outfitter import columns as c
 from outfitter import wear
 from outfitter.arrays import Ints, Rows
+from outfitter.looks.templates import SLOT_COUNT, Cover, category_roles, covers
 from outfitter.store import Stored
 from outfitter_training.evidence import Evidence
 
@@ -24,7 +25,7 @@ def templates(evidence: Evidence) -> dict[str, Stored]:
         "categories": categories,
         "places": _numbered(pieces),
         # A basket shows that its slots are worn together, but hardly that its very categories are.
-        **_counted("category_templates", evidence.styled, categories),
+        **_counted("category_templates", evidence.styled, category_roles(categories, slots)),
         **_counted("slot_templates", looks, slots),
     }
 
@@ -37,9 +38,8 @@ def _whole_baskets(baskets: Rows, slots: Ints) -> Rows:
     """One piece for each slot of the baskets that dress someone from head to foot."""
     rows, worn = baskets.row_of_entry, slots[baskets.items]
     first_of_slot = np.zeros(len(rows), np.bool_)
-    first_of_slot[np.unique(rows * (wear.UNKNOWN_SLOT + 1) + worn, return_index=True)[1]] = True
-    has = {slot: baskets.sums(worn == number) > 0 for number, slot in enumerate(c.SLOTS)}
-    whole = np.where(has["one-piece"], ~has["top"] & ~has["bottom"], has["top"] & has["bottom"]) & has["shoes"]
+    first_of_slot[np.unique(rows * SLOT_COUNT + worn, return_index=True)[1]] = True
+    whole = covers(Rows(baskets.starts, worn, baskets.weights)) == Cover.HEAD_TO_FOOT
     return baskets.where(first_of_slot & (worn < c.SLOTS.index("underwear"))).take(np.flatnonzero(whole))
 
 

@@ -1,0 +1,125 @@
+"""Top lists for every shopper or item, as one table. `lists` makes the rows for any share of the ids."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Final, Literal, TypeAlias, cast
+
+import orjson
+import polars as pl
+
+from outfitter import columns as c
+from outfitter.answers import Answer
+from outfitter.errors import OutfitterError, RequestError
+from outfitter.live import Live
+from outfitter.requests import CompleteRequest, ListRequest, Question, RankRequest, SimilarRequest
+from outfitter.validation import parse
+
+Listing: TypeAlias = Literal["rank", "complete", "similar"]
+GIVEN_ID: Final = "given_id"
+ROWS_AT_ONCE: Final = 50_000
+_REQUESTS: Final[dict[Listing, type[ListRequest]]] = {
+    "rank": RankRequest,
+    "complete": CompleteRequest,
+    "similar": SimilarRequest,
+}
+# A spreadsheet takes such a cell for a formula, unless it is a plain number.
+_FORMULA: Final = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"  # noqa: RUF001
+_NUMBER: Final = r"^-\d+(\.\d+)?$"
+
+
+def export(
+    live: Live,
+    out: Path,
+    listing: Listing,
+    fields: dict[str, Any],
+    track: Callable[[list[list[str]]], Iterable[list[str]]] = iter,
+) -> int:
+    """Writes the file whole or not at all, from one version. Returns its number of rows."""
+    write = _WRITERS.get(out.suffix.lower())
+    if write is None:
+        raise OutfitterError(f"{out}: the name must end in one of {', '.join(_WRITERS)}")
+    request = request_for(listing, fields)
+    ids = shopper_ids(live) if listing == "rank" else live.view.engine.catalog.names.ids
+    longest = min(request.end - request.offset, len(request.candidates or live.view.engine.catalog.kinds))
+    size = max(ROWS_AT_ONCE // longest, 1)
+    chunks = [ids[start : start + size] for start in range(0, len(ids) or 1, size)]
+    try:
+        with TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as folder:
+            parts, count = [], 0
+            for chunk in track(chunks):
+                table = lists(live, listing, request, chunk)
+                parts.append(Path(folder, f"{len(parts)}.part"))
+                table.write_parquet(parts[-1])
+                count += table.height
+            whole = Path(folder, "whole")
+            write(pl.scan_parquet(parts, glob=False, hive_partitioning=False), whole)
+            whole.replace(out)
+    except OSError as error:
+        raise OutfitterError(f"cannot write {out}: {error.strerror or error}") from None
+    return count
+
+
+def request_for(listing: Listing, fields: dict[str, Any]) -> ListRequest:
+    if listing == "complete" and "items" in fields:
+        raise RequestError("items", "An export completes each item by itself")
+    return parse(_REQUESTS[listing], {"items": [], **fields} if listing == "complete" else fields)
+
+
+def shopper_ids(live: Live) -> list[str]:
+    """The shoppers of the training, then those who came since."""
+    since = {orjson.loads(row)[c.USER_ID] for batch in live.log.all_events() for _, row in batch}
+    trained = live.view.engine.trained.shoppers.ids
+    return trained + sorted(since.difference(trained))
+
+
+def lists(live: Live, listing: Listing, request: ListRequest, ids: Sequence[str]) -> pl.DataFrame:
+    """A row for each item of each id's list, under the live state as it stands."""
+    catalog = live.catch_up().engine.catalog
+    schema: dict[str, Any] = {c.USER_ID if listing == "rank" else GIVEN_ID: pl.String, "rank": pl.Int32}
+    keys = {c.ITEM_ID: pl.String(), "score": pl.Float64()}
+    keys |= {"reasons": pl.List(pl.String)} if request.explain else {}
+    keys |= {name: catalog.column(name, "fields").cells.dtype for name in request.fields or () if name not in keys}
+    schema |= {f"item_{name}" if name in schema else name: dtype for name, dtype in keys.items()}
+
+    columns: list[list[Any]] = [[] for _ in schema]
+    for subject, answer in _answers(live, listing, request, ids):
+        items = cast(list[dict[str, Any]], answer["items"])
+        for item in items if request.explain else ():
+            item["reasons"] = [reason["text"] for reason in item["reasons"]]
+        columns[0] += [subject] * len(items)
+        columns[1] += range(request.offset + 1, request.offset + len(items) + 1)
+        for cells, key in zip(columns[2:], keys, strict=True):
+            cells += [item[key] for item in items]
+    return pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
+
+
+def _answers(live: Live, listing: Listing, request: ListRequest, ids: Sequence[str]) -> Iterator[tuple[str, Answer]]:
+    view = live.view
+    shopper = live.shopper(view, getattr(request, "user_id", None))
+    for name in ids:
+        question = Question(request, item_id=name)
+        if listing == "complete":
+            question = Question(request.model_copy(update={"items": [name]}))
+        elif listing == "rank" and not len((shopper := live.shopper(view, name)).items):
+            continue  # forgotten
+        yield name, cast(Answer, view.engine.answer(question, shopper))
+
+
+def _write_csv(table: pl.LazyFrame, path: Path) -> None:
+    flat = table.with_columns(pl.col(pl.List(pl.String)).list.join("|"))
+    names = pl.DataFrame({"name": flat.collect_schema().names()})
+    header = dict(zip(names["name"], names.select(_as_text(pl.col("name")))["name"], strict=True))
+    flat.with_columns(_as_text(pl.col(pl.String))).rename(header).sink_csv(path)
+
+
+def _as_text(cells: pl.Expr) -> pl.Expr:
+    is_formula = cells.str.contains(_FORMULA) & ~cells.str.contains(_NUMBER)
+    return pl.when(is_formula).then("'" + cells).otherwise(cells).name.keep()
+
+
+_WRITERS: Final[dict[str, Callable[[pl.LazyFrame, Path], object]]] = {
+    ".csv": _write_csv,
+    ".parquet": pl.LazyFrame.sink_parquet,
+    ".jsonl": pl.LazyFrame.sink_ndjson,
+}

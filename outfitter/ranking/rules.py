@@ -1,0 +1,78 @@
+"""A request's `filter`, `boost` and `max_per`, read against the catalog. Lists and looks share them."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, Final, TypeAlias
+
+import numpy as np
+
+from outfitter.arrays import NO_ITEMS, Ints, Mask, Scores
+from outfitter.catalog import Catalog
+from outfitter.eligible import Eligible, among
+from outfitter.errors import RequestError
+from outfitter.ranking.ids import IdReader
+from outfitter.requests import Filter, Request
+
+# A column and one of its values.
+Group: TypeAlias = tuple[str, Any]
+_LEAST_WEIGHT: Final = 1e-30
+
+
+class Rules:
+    __slots__ = ("_lifts", "caps", "catalog", "request", "shelf")
+
+    def __init__(self, request: Request, catalog: Catalog) -> None:
+        self.request, self.catalog = request, catalog
+        self.shelf = catalog.shelf(request.filter)
+        self.caps: dict[str, int] = {}
+        for name, most in (request.max_per or {}).items():
+            self.caps[catalog.column(name, "max_per").cells.name] = most
+        self._lifts: list[tuple[Mask, float]] = []
+        for place, boost in enumerate(request.boost or ()):
+            try:
+                self._lifts.append((catalog.shelf(boost.filter).mask, math.log(max(boost.weight, _LEAST_WEIGHT))))
+            except RequestError as error:
+                raise RequestError(f"boost.{place}.{error.field}", error.problem) from None
+
+    def boosted(self, items: Ints, scores: Scores) -> Scores:
+        for mask, lift in self._lifts:
+            scores = scores + lift * mask[items]
+        return scores
+
+    def favoured(self, eligible: Eligible, found: Ints) -> list[Eligible]:
+        """Parts of a search that need one of their own, as boosts may put their best above what was `found`."""
+        parts = [self.narrowed(eligible, boost.filter) for boost in self.request.boost or () if boost.weight > 1]
+        buried = [mask for mask, lift in self._lifts if lift < 0]
+        if buried and 2 * np.logical_or.reduce([mask[found] for mask in buried]).sum() > len(found):
+            parts.append(self.within(eligible, ~np.logical_or.reduce(buried)))
+        return parts
+
+    def narrowed(self, eligible: Eligible, conditions: Filter) -> Eligible:
+        """Under further conditions. As one filter with the request's own, their shelf is kept between requests."""
+        own = self.request.filter or {}
+        if eligible.shelf is self.shelf and own.keys().isdisjoint(conditions):
+            return Eligible(self.catalog.shelf(own | conditions), eligible.allowed, eligible.banned)
+        return self.within(eligible, self.catalog.shelf(conditions).mask)
+
+    def within(self, eligible: Eligible, mask: Mask) -> Eligible:
+        """It costs a pass over the catalog."""
+        return Eligible(self.catalog.shelf_of(eligible.shelf.mask & mask), eligible.allowed, eligible.banned)
+
+    def pins(self, ids: IdReader, banned: Ints) -> Ints:
+        """For each pin that a search could return, one item."""
+        if not self.request.pin:
+            return NO_ITEMS
+        items, names = ids.named(self.request.pin)
+        first: dict[str, int] = {}
+        for place in np.flatnonzero(self.shelf.mask[items] & ~among(items, banned)).tolist():
+            first.setdefault(names[place], int(items[place]))
+        return np.array(list(dict.fromkeys(first.values())), np.int32)
+
+    def groups(self, items: Ints, columns: Iterable[str]) -> list[list[Group]]:
+        """Each item's values in these columns."""
+        groups: list[list[Group]] = [[] for _ in range(len(items))]
+        for name in columns:
+            for of_item, values in zip(groups, self.catalog.columns[name].groups(items), strict=True):
+                for value in values:
+                    of_item.append((name, value))
+        return groups
