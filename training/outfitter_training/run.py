@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -10,6 +10,8 @@ import numpy as np
 from rich.progress import Progress
 
 T = TypeVar("T")
+Shared = TypeVar("Shared")
+Result = TypeVar("Result")
 
 
 def _usable_cores() -> int:
@@ -25,6 +27,10 @@ class Run:
     def random(self, purpose: str) -> np.random.Generator:
         """A generator of its own for each purpose, so that training one more model changes no other."""
         return np.random.default_rng([self.seed, zlib.crc32(purpose.encode())])
+
+    def map(self, function: Callable[[Shared, T], Result], shared: Shared, tasks: Iterable[T]) -> Iterator[Result]:
+        """`function(shared, task)` for each task, in order. It must depend on nothing else, so that it can run anywhere."""
+        return (function(shared, task) for task in tasks)
 
     def track(self, steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
         """Yields `steps` under a progress bar, which goes when they end or the caller stops early."""
