@@ -14,7 +14,7 @@ ModelsOption = Annotated[
 ]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed and threads give the same models.")]
 ThreadsOption = Annotated[int | None, typer.Option(min=1, help="How many cores to use.  [default: all]")]
-PhotosOption = Annotated[bool, typer.Option(help="Learn from the catalog's photos if there is no vectors.npz.")]
+PhotosOption = Annotated[bool, typer.Option(help="Show the photos, and learn from them if there is no vectors.npz.")]
 HostOption = Annotated[str, typer.Option(help="The address to listen on.")]
 PortOption = Annotated[int, typer.Option(min=1, max=65535)]
 

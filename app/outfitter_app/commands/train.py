@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -54,6 +55,7 @@ def train(
     from outfitter_app.commands.progress import shown_run
     from outfitter_training import train as training
     from outfitter_training.live import fold
+    from outfitter_training.photos import thumbnails
     from outfitter_training.shop import read_tables
 
     started = time.monotonic()
@@ -65,8 +67,12 @@ def train(
             log.drop_events(int((time.time() - event_retention_days * 86_400) * 1e6)) if event_retention_days else 0
         )
         folded = fold(tables, opened, log)
-        ready = training.with_photos(folded.shop, opened.local_path("photos"), run, encoder) if photos else folded.shop
-        outcome = training.train(folded.with_sent_vectors(ready), opened, run, names, parts=folded.parts)
+        ready, parts = folded.shop, folded.parts
+        if photos:
+            ready = training.with_photos(ready, opened.local_path("photos"), run, encoder)
+            pictures, skipped = thumbnails(ready, run, opened.local_path("photos"))
+            ready, parts = replace(ready, left_out=ready.left_out | skipped), parts | {"thumbnails": pictures}
+        outcome = training.train(folded.with_sent_vectors(ready), opened, run, names, parts=parts)
     name, signs = outcome.version.name, [] if force else _collapses(outcome.version, opened)
     if not signs:
         opened.use(name)

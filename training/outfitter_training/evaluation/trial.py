@@ -75,7 +75,7 @@ def trained_on(exam: Exam, run: Run, models: Collection[str] = ()) -> Iterator[t
 
 
 def _in_process(store: Path) -> AbstractContextManager[Answerer]:
-    return nullcontext(outfitter.open(store))
+    return nullcontext(outfitter.open(store, redis_url=""))
 
 
 def evaluate(

@@ -28,7 +28,7 @@ def thumbnails(shop: Shop, run: Run, cache: Path | None = None) -> tuple[dict[st
     items_of = items_by_image(shop.catalog)
     files = [image for image in items_of if not is_url(image)]
     pictures, skipped = [b""] * shop.catalog.height, Counter[str]()
-    with open_cache(cache) as kept:
+    with open_cache(cache if files else None) as kept:
 
         def make(image: str) -> tuple[bytes | Problem, dict[bytes, bytes]]:
             photo = read_file(shop.folder, image)
