@@ -26,6 +26,11 @@ class Shelf:
         # What each vector index has worked out about this shelf: up to four bytes an item.
         self.indexed: dict[object, tuple[Ints, NDArray[np.intp]]] = {}
 
+    @classmethod
+    def of_everything(cls, kinds: NDArray[np.uint8]) -> "Shelf":
+        """Every trained item, in stock or not, for searches that never go on to best-sellers."""
+        return cls(np.ones(len(kinds), np.bool_), kinds, np.arange(len(kinds), dtype=np.int32))
+
     @property
     def size_in_bytes(self) -> int:
         return 2_000 + self.mask.nbytes + self.kinds.nbytes + 3 * self.best_sellers.nbytes + self.added.nbytes

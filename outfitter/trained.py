@@ -59,7 +59,7 @@ class Trained:
 
     @cached_property
     def _everything(self) -> Shelf:
-        return self.catalog.shelf_of(np.ones(self.facts.item_count, np.bool_))
+        return Shelf.of_everything(self.catalog.kinds)
 
     def model(self, job: Job, asked: str | None) -> str:
         if asked is None:

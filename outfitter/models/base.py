@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
-from outfitter.arrays import NO_ITEMS, Floats, Ints, Scores, best_first
+from outfitter.arrays import NO_ITEMS, Floats, Ints, Rows, Scores, best_first
 from outfitter.eligible import Eligible
 from outfitter.store import Part
 
@@ -34,6 +34,9 @@ class Query:
 
 
 class Scorer(ABC):
+    # If training worked them out: the best items and their scores for each shopper that it knew, by their row.
+    shopper_lists: Rows | None = None
+
     @abstractmethod
     def __init__(self, part: Part, facts: "Facts") -> None:
         """Maps what the trainer wrote to `part`. A scorer is called from several threads at once."""
@@ -43,13 +46,13 @@ class Scorer(ABC):
         """A finite score for each item, which does not depend on the other `items`. One point is about e times the odds."""
 
     @abstractmethod
-    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Scores]:
+    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Rows, Scores]:
         """The most promising eligible items, a few hundred at most, with their scores, distinct and in any order.
 
         It may find few or none: best-sellers fill the rest of a page.
         """
 
-    def retrieve_each(self, query: Query, searches: list[Eligible], count: int) -> list[tuple[Ints, Scores]]:
+    def retrieve_each(self, query: Query, searches: list[Eligible], count: int) -> list[tuple[Ints, Rows, Scores]]:
         """The best `count` items for each of several searches, or all that are eligible."""
         found = []
         for eligible in searches:

@@ -22,10 +22,13 @@ FROM_WALKS: Final = 100
 
 
 class Reader:
-    """The blend without its network: the pool for a query, and the signals of any items. Training uses it too."""
+    """For a query: its pool, and any items' signals and scores. Training reads through it too."""
 
     def __init__(self, part: Part, content: Content) -> None:
         self.embedding = ClusteredVectors(part, "embedding")
+        self.item_count = len(self.embedding.position)
+        # A fold that is being cross-fitted has no network yet.
+        self._network = Network.load(part, "network") if "network.shortcut" in part else None
         self._tower = Network.load(part, "tower")
         self._recency, self._telling, self._mix = (part.array(name) for name in ("recency", "telling", "mix"))
         lists, sets = part.rows("lists"), part.rows("sets")
@@ -37,7 +40,7 @@ class Reader:
             self.embedding.vectors,
             self.embedding.position,
         )
-        self._sizes = len(self.embedding.position), len(sets)
+        self._sizes = self.item_count, len(sets)
         self._thread = threading.local()
 
     def read(self, query: Query) -> "Reading":
@@ -71,6 +74,10 @@ class Reading:
         reader = self._reader
         return signals.describe(reader._graph, reader._items, self._reach, *self._query, self._vector, candidates)
 
+    def score(self, candidates: Ints) -> Floats:
+        assert self._reader._network is not None
+        return self._reader._network(self.describe(candidates))
+
 
 def pooled(shares: Floats, vectors: Floats) -> Floats:
     """The weighted sum, scaled so that its noise is the same however many items there are."""
@@ -80,7 +87,7 @@ def pooled(shares: Floats, vectors: Floats) -> Floats:
 class Blend(Scorer):
     def __init__(self, part: Part, facts: Facts) -> None:
         self.reader = Reader(part, facts.content)
-        self._network = Network.load(part, "network")
+        self.shopper_lists = part.rows("shopper_lists") if "shopper_lists" in part else None
         self._spaces = facts.content.vectors, self.reader.embedding
 
     def score(self, query: Query, items: Ints) -> Scores:
@@ -98,7 +105,7 @@ class Blend(Scorer):
         return list(zip(pools, np.split(scores, np.cumsum([len(pool) for pool in pools])), strict=False))
 
     def _scored(self, reading: Reading, query: Query, items: Ints) -> Floats:
-        scores = self._network(reading.describe(items))
+        scores = reading.score(items)
         if query.taste is not None:
             scores += taste_lift(self._spaces, query.taste, items)
         return scores

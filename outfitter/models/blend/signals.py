@@ -18,8 +18,8 @@ from outfitter.content import LOOK_WIDTH
 from outfitter.kernels import best_few, dot, holds, kernel, sink
 
 # An item's lists, stored side by side and each strongest first. The last holds sets, not items.
-TOGETHER, ALIKE, LINKS, COUNTS, NEXT, ELSEWHERE, SETS = range(7)
-LISTS: Final = 7
+TOGETHER, ALIKE, LINKS, COUNTS, NEXT, ELSEWHERE, NEAR_IDS, SETS = range(8)
+LISTS: Final = 8
 
 # What can reach an item from the query, and the size below which each kind of mass is as good as none.
 MASSES: Final = {
@@ -32,7 +32,7 @@ MASSES: Final = {
     "overlap": 1e-2,
     "link": 1e-3,
     "count": 0.3,
-    "strongest walk": 1e-3,
+    "near id": 1e-2,
     "coverage": 0.1,
     "closest set": 0.1,
     "focused link": 1e-3,
@@ -43,7 +43,7 @@ MASSES: Final = {
 MASS_COUNT: Final = len(MASSES)
 (
     GIVEN, WALK, FOCUSED_WALK, WALK_TWICE, LIKE, LIKE_WALK, OVERLAP, LINK,
-    COUNT, STRONGEST, COVERAGE, CLOSEST_SET, FOCUSED_LINK, LINK_TWICE, FOLLOWS, OTHER,
+    COUNT, NEAR_ID, COVERAGE, CLOSEST_SET, FOCUSED_LINK, LINK_TWICE, FOLLOWS, OTHER,
 ) = range(MASS_COUNT)  # fmt: skip
 # The first few masses are also summed over a candidate's neighbours in each of the first few lists.
 GATHERED_MASSES: Final = 8
@@ -59,18 +59,18 @@ ATTRIBUTES: Final = 12
 # An attribute's values are numbered commonest first. Rarer ones than this share one row of zeros in `affinity`.
 VALUES: Final = 192
 ITEM_SIGNALS: Final = (
-    "popularity", "price", "era", "trend", "popularity elsewhere", "look-alikes' popularity", "category's popularity",
-    "product's popularity", "set size", "partners", "links", "photo",
+    "popularity", "price", "era", "id", "trend", "popularity elsewhere", "look-alikes' popularity",
+    "category's popularity", "product's popularity", "set size", "partners", "links", "photo",
 )  # fmt: skip
 _ITEM_SIGNALS: Final = len(ITEM_SIGNALS)
-POPULARITY, _PRICE, _ERA = range(3)
+POPULARITY, _PRICE, _ERA, _ID = range(4)
 
 SIGNALS: Final = (
     *MASSES,
     *_GATHERED,
     *(f"{kind} {number}" for kind in ("match", "affinity") for number in range(ATTRIBUTES)),
     *ITEM_SIGNALS,
-    *("price gap", "era gap", "tower"),
+    *("price gap", "era gap", "id gap", "nearest id", "tower"),
     *(f"{kind} {vector}" for vector in ("look", "words", "embedding") for kind in ("mean", "focused", "nearest")),
     *("query size", "query popularity"),
 )
@@ -150,8 +150,6 @@ def _step(graph: Graph, reach: Reach, items: Ints, weights: Floats, which: int, 
             masses[row, mass] += weights[place] * edge_weights[edge]
             if mass == COUNT:
                 masses[row, COVERAGE] += 1 / len(items)
-            elif mass == WALK:
-                masses[row, STRONGEST] = max(masses[row, STRONGEST], edge_weights[edge])
     used[0] = size
 
 
@@ -230,6 +228,7 @@ def spread(graph: Graph, reach: Reach, items: Ints, weights: Floats, focus: Floa
         (focus, LINKS, FOCUSED_LINK),
         (focus, NEXT, FOLLOWS),
         (weights, ELSEWHERE, OTHER),
+        (focus, NEAR_IDS, NEAR_ID),
     )
     for shares, which, mass in first_steps:
         _step(graph, reach, items, shares, which, most, mass)
@@ -349,17 +348,23 @@ def describe(
 
     first = _MASS_SIGNALS + 2 * ATTRIBUTES
     signals, embedding, position = table.signals, table.embedding, table.embedding_position
-    price = era = popularity = np.float32(0)
+    price = era = number = popularity = np.float32(0)
     for place, item in enumerate(items):
         price += weights[place] * signals[item, _PRICE]
         era += focus[place] * signals[item, _ERA]
+        number += focus[place] * signals[item, _ID]
         popularity += weights[place] * signals[item, POPULARITY]
     for place, item in enumerate(candidates):
         for signal in range(_ITEM_SIGNALS):
             out[place, first + signal] = signals[item, signal]
         out[place, first + _ITEM_SIGNALS] = abs(signals[item, _PRICE] - price)
         out[place, first + _ITEM_SIGNALS + 1] = signals[item, _ERA] - era
-        out[place, first + _ITEM_SIGNALS + 2] = dot(tower, embedding[position[item]])
+        out[place, first + _ITEM_SIGNALS + 2] = abs(signals[item, _ID] - number)
+        gap = np.float32(1)
+        for other in items[-NEAREST_AMONG:]:
+            gap = min(gap, abs(signals[item, _ID] - signals[other, _ID]))
+        out[place, first + _ITEM_SIGNALS + 3] = math.log(1 + gap * len(signals))
+        out[place, first + _ITEM_SIGNALS + 4] = dot(tower, embedding[position[item]])
         out[place, -2], out[place, -1] = math.log(len(items)), popularity
 
     first += _ITEM_SIGNALS
@@ -369,6 +374,6 @@ def describe(
         (content, at, LOOK_WIDTH, content.shape[1]),
         (embedding, position, 0, embedding.shape[1]),
     )
-    for number, (vectors, positions, low, high) in enumerate(spaces):
-        _vector_signals(vectors, positions, low, high, items, weights, focus, candidates, out, first + 3 + 3 * number)
+    for space, (vectors, positions, low, high) in enumerate(spaces):
+        _vector_signals(vectors, positions, low, high, items, weights, focus, candidates, out, first + 5 + 3 * space)
     return out

@@ -1,4 +1,4 @@
-"""What the blend knows of each item by itself, and how well the values of each attribute go together."""
+"""The attributes that the blend compares, and how well the values of each go together."""
 
 from dataclasses import dataclass
 from typing import Final, Self
@@ -11,8 +11,6 @@ from outfitter import columns as c
 from outfitter import wear
 from outfitter.arrays import Floats, Ints, Rows
 from outfitter.models.blend import signals
-from outfitter_training.evidence import Evidence
-from outfitter_training.models.blend.lessons import Lessons, groups
 
 # These come first, and the shop's own columns fill the places left.
 _FIRST: Final = (c.CATEGORY, c.PRODUCT_ID, c.COLOR, c.BRAND, c.GENDER, c.SLOT, "@hue", "@season", "@style", "@piece")
@@ -80,50 +78,3 @@ class Attributes:
     @staticmethod
     def _blank() -> Floats:
         return np.zeros((signals.ATTRIBUTES, signals.VALUES, signals.VALUES), np.float32)
-
-
-def item_signals(lessons: Lessons, evidence: Evidence, lists: dict[int, Rows]) -> Floats:
-    sets, count = lessons.sets, evidence.item_count
-    interest = np.bincount(sets.items, sets.weights, count)
-    alikes = lists[signals.ALIKE]
-    lateness = _lateness(lessons)
-    found = {
-        "popularity": np.log(interest + 0.3),
-        "trend": np.log(np.bincount(sets.items, sets.weights * np.exp(5 * (lateness - 1)), count) + 0.1),
-        "popularity elsewhere": np.log1p(np.bincount(lessons.elsewhere.items, minlength=count)),
-        "look-alikes' popularity": alikes.sums(np.log1p(interest)[alikes.items]) / np.maximum(alikes.sizes, 1),
-        "links": np.log1p(lessons.links.sum(axis=0)),
-        "category's popularity": _of_the_rest(np.log1p(interest), groups(evidence.catalog, c.CATEGORY)),
-        "product's popularity": _of_the_rest(np.log1p(interest), groups(evidence.catalog, c.PRODUCT_ID)),
-        "set size": np.bincount(sets.items, np.log(sets.sizes[sets.row_of_entry]), count) / (interest + 0.5),
-        "partners": lists[signals.COUNTS].sizes / (lists[signals.COUNTS].sums(lists[signals.COUNTS].weights) + 1),
-        "photo": evidence.described.photos.any(axis=1),
-        "price": _price_levels(evidence.catalog),
-        "era": np.bincount(sets.items, lateness - 0.5, count) / (np.bincount(sets.items, minlength=count) + 1),
-    }
-    if lessons.job == "complete":
-        found["trend"] = found["era"] = np.zeros(count)
-    return np.column_stack([found[name] for name in signals.ITEM_SIGNALS]).astype(np.float32)
-
-
-def _of_the_rest(values: Floats, labels: Ints) -> Floats:
-    """The mean over the other items with the same label."""
-    return np.asarray((np.bincount(labels, values)[labels] - values) / (np.bincount(labels)[labels] - 0.5))
-
-
-def _lateness(lessons: Lessons) -> Floats:
-    """From 0 to 1: how late each entry is in the shop's records or, with no dates, in its own history."""
-    sets, days = lessons.sets, lessons.days
-    if np.isnan(days).any():
-        rows = sets.row_of_entry
-        return np.asarray((np.arange(len(rows)) - sets.starts[rows] + 0.5) / sets.sizes[rows], np.float32)
-    return np.asarray(pl.Series(days).rank().to_numpy() / max(len(days), 1), np.float32)
-
-
-def _price_levels(catalog: pl.DataFrame) -> Floats:
-    """How dear each item is for its slot, as a logarithm: a cheap coat costs more than a dear scarf."""
-    if c.PRICE not in catalog.columns:
-        return np.zeros(catalog.height, np.float32)
-    price = pl.col(c.PRICE).clip(0).log1p()
-    level = (price - price.median().over(c.SLOT)).fill_null(0).clip(-3, 3)
-    return catalog.select(level.cast(pl.Float32)).to_series().to_numpy()

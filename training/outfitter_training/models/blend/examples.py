@@ -7,11 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outfitter.arrays import Floats, Mask
+from outfitter.content import Content
 from outfitter.eligible import Eligible, Shelf, among
 from outfitter.models.base import Query
 from outfitter.models.blend.scorer import Reader
 from outfitter.models.blend.signals import SIGNAL_COUNT
 from outfitter.ranking.tiers import ANY_KIND
+from outfitter.store import Stored
+from outfitter_training.models.blend.held import Held
 from outfitter_training.models.blend.lessons import Lessons, Question
 
 FROM_POOL: Final = 44
@@ -41,10 +44,17 @@ class Examples:
         return len(self.sources)
 
 
-def examples(reader: Reader, lessons: Lessons, questions: list[Question], random: np.random.Generator) -> Examples:
-    item_count = len(reader.embedding.position)
+def examples(
+    arrays: dict[str, Stored],
+    content: dict[str, Stored],
+    lessons: Lessons,
+    questions: list[Question],
+    random: np.random.Generator,
+) -> Examples:
+    reader = Reader(Held(arrays), Content(Held(content)))
+    item_count = reader.item_count
     kinds = np.zeros(item_count, np.uint8) if lessons.alternatives is None else lessons.alternatives[1]
-    shelf = Shelf(np.ones(item_count, np.bool_), kinds, np.arange(item_count, dtype=np.int32))
+    shelf = Shelf.of_everything(kinds)
     rows = np.zeros((len(questions), WIDTH, SIGNAL_COUNT), np.float16)
     offsets = np.full((len(questions), WIDTH), ABSENT, np.float32)
     retrieved = np.zeros(len(questions), np.bool_)
@@ -66,4 +76,4 @@ def examples(reader: Reader, lessons: Lessons, questions: list[Question], random
         offsets[number, 1 : 1 + len(near)] = near_offset
         counted = among(far, np.concatenate([pool, question.items, items[:1]]))
         offsets[number, 1 + FROM_POOL :] = np.where(counted, ABSENT, far_offset)
-    return Examples(rows, offsets, retrieved, np.array([question.source for question in questions]))
+    return Examples(rows, offsets, retrieved, np.array([question.source for question in questions], np.int64))

@@ -3,8 +3,10 @@
 from typing import Final
 
 import numpy as np
+import polars as pl
 from scipy.sparse import csr_array
 
+from outfitter import columns as c
 from outfitter.arrays import Floats, Ints, Rows
 from outfitter.kernels import best_few, kernel, sink
 from outfitter.models.blend import signals
@@ -15,13 +17,16 @@ from outfitter_training.models.blend.lessons import Lessons
 WINDOW: Final = 20
 NEXT_WINDOW: Final = 3
 LIKENESS_SHARPNESS: Final = 8
+NEAR_IDS: Final = 4
 
 
 def fixed_lists(lessons: Lessons, evidence: Evidence) -> dict[int, Rows]:
     """The lists that do not change from one fold to the next."""
-    alikes = evidence.described.look_alikes
+    alikes, near_ids = evidence.described.look_alikes, _near_ids(id_order(evidence.catalog))
+    alikes = _as_shares(Rows(alikes.starts, alikes.items, alikes.weights**LIKENESS_SHARPNESS))
     return {
-        signals.ALIKE: _as_shares(Rows(alikes.starts, alikes.items, alikes.weights**LIKENESS_SHARPNESS)),
+        signals.ALIKE: alikes if len(alikes.items) else near_ids,
+        signals.NEAR_IDS: near_ids,
         signals.LINKS: _walkable(lessons.links + 0.5 * lessons.links.T),
         signals.ELSEWHERE: _walkable(cooccurrence(lessons.elsewhere, evidence.item_count)),
     }
@@ -66,6 +71,21 @@ def side_by_side(lists: dict[int, Rows]) -> Rows:
         places = np.repeat(shifts, rows.sizes) + np.arange(len(rows.items))
         items[places], weights[places] = rows.items, rows.weights
     return Rows(starts, items, weights)
+
+
+def id_order(catalog: pl.DataFrame) -> Ints:
+    """Each item's place by id. Shops number articles in sequence, so neighbours tend to share a range."""
+    ids = pl.col(c.ITEM_ID)
+    order = pl.struct(ids.str.extract(r"^(\d*)").str.len_bytes().alias("digits"), ids).rank("ordinal")
+    return catalog.select(order.cast(pl.Int32) - 1).to_series().to_numpy()
+
+
+def _near_ids(order: Ints) -> Rows:
+    steps = np.array([sign * step for step in range(1, NEAR_IDS + 1) for sign in (1, -1)])
+    places = (order[:, None] + steps).ravel()
+    items = np.argsort(order).astype(np.int32).take(places, mode="clip")
+    weights = np.tile(0.2 / np.abs(steps), len(order)).astype(np.float32)
+    return Rows(np.arange(len(order) + 1) * len(steps), items, weights).where((places >= 0) & (places < len(order)))
 
 
 def _near_pairs(sets: Rows) -> tuple[np.ndarray, np.ndarray]:

@@ -3,23 +3,25 @@
 from typing import Final
 
 import numpy as np
-import torch
 
 from outfitter.arrays import Rows
 from outfitter.models.blend import signals
 from outfitter.models.blend.scorer import LONGEST_QUERY
 from outfitter.store import Stored
 from outfitter_training.clustering import clustered
+from outfitter_training.device import torch_device
 from outfitter_training.evidence import Evidence
-from outfitter_training.models.blend import graphs, tower
-from outfitter_training.models.blend.attributes import Attributes, item_signals
-from outfitter_training.models.blend.fixed import fixed_tower
+from outfitter_training.models.blend import graphs
+from outfitter_training.models.blend.attributes import Attributes
+from outfitter_training.models.blend.fixed import WEIGHTS, fixed_tower
 from outfitter_training.models.blend.lessons import Lessons
+from outfitter_training.models.blend.standing import Standing
+from outfitter_training.models.blend.tower import fit_tower
 
 # How much each kind of mass counts towards a place in the pool.
 POOL_MIX: Final = {
     "walk": 0.7, "focused walk": 0.6, "walk twice": 2.0, "overlap": 0.1, "alike": 0.5, "alike then walk": 1.0,
-    "link": 1.5, "focused link": 1.0, "link twice": 1.0, "next": 0.3, "elsewhere": 0.5,
+    "link": 1.5, "focused link": 1.0, "link twice": 1.0, "next": 0.3, "near id": 0.3, "elsewhere": 0.5,
 }  # fmt: skip
 # The tower is trained to be surer than it should be about items that it has seen.
 TOWER_TRUST: Final = 0.7
@@ -27,23 +29,30 @@ ALWAYS_SEARCHED: Final = 200
 
 
 class Parts:
-    def __init__(self, lessons: Lessons, evidence: Evidence, learned: bool, device: torch.device) -> None:
-        self._evidence, self._learned, self._device = evidence, learned, device
-        self._lists = graphs.fixed_lists(lessons, evidence)
+    """It holds what no fold changes, and nothing of the shop's tables, as it may be sent to other machines."""
+
+    def __init__(self, lessons: Lessons, evidence: Evidence, learned: bool) -> None:
+        self.learned = learned
+        self.content = evidence.stored_content
         self.attributes = Attributes.choose(evidence.described.attributes, learned)
+        self._described = evidence.described
+        self._lists = graphs.fixed_lists(lessons, evidence)
+        self._standing = Standing(evidence)
 
     def fitted(self, lessons: Lessons, random: np.random.Generator) -> dict[str, Stored]:
-        evidence, attributes = self._evidence, self.attributes
-        lists = self._lists | graphs.learned_lists(lessons, evidence.item_count)
-        if self._learned:
-            sets = _with_links(lessons, random)
-            embedding, query = tower.fit_tower(sets, evidence.described, random, self._device)
+        attributes = self.attributes
+        lists = self._lists | graphs.learned_lists(lessons, len(attributes.codes))
+        if self.learned:
+            # Its steps are too small to gain from a second thread.
+            with torch_device(1) as device:
+                embedding, query = fit_tower(_with_links(lessons, random), self._described, random, device)
             affinity = attributes.learned_affinity(lessons.sets)
         else:
-            embedding, query = fixed_tower(lessons.job, evidence.described, attributes)
+            embedding, query = fixed_tower(lessons.job, self._described, attributes)
             affinity = attributes.stylists_affinity()
-        of_items = item_signals(lessons, evidence, lists)
-        priors = of_items[:, 0] / TOWER_TRUST if self._learned else 0.3 * of_items[:, 0]
+        of_items = self._standing.signals(lessons, lists)
+        popularity = of_items[:, signals.POPULARITY]
+        priors = popularity / TOWER_TRUST if self.learned else WEIGHTS[lessons.job]["popularity"] * popularity
         ages = np.arange(LONGEST_QUERY)[::-1] * (lessons.job == "rank")
         mix = POOL_MIX | ({"alike": 0} if lessons.job == "complete" else {})
         return {
@@ -57,7 +66,7 @@ class Parts:
             "item_signals": of_items,
             "recency": np.array([(1 + ages / 4) ** -0.7, 0.5**ages], np.float32),
             # The focus of a history is its latest items; of an outfit, its rarest.
-            "telling": np.exp(-0.7 * of_items[:, signals.POPULARITY] * (lessons.job == "complete")),
+            "telling": np.exp(-0.7 * popularity * (lessons.job == "complete")),
             "mix": np.array([mix.get(mass, 0) for mass in signals.MASSES], np.float32),
         }
 

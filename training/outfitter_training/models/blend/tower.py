@@ -4,6 +4,7 @@ It is trained to tell a set's missing member from members of other sets. Those a
 it learns what goes together and leaves popularity to other signals.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Final
 
@@ -16,6 +17,7 @@ from torch.nn import functional
 from outfitter.arrays import Floats, Ints, Rows
 from outfitter.models.blend.network import Network
 from outfitter_training.content import Described
+from outfitter_training.models.blend.layers import Layers, uniform
 from outfitter_training.models.ranking.tensors import Table
 
 WIDTH: Final = 64
@@ -54,10 +56,10 @@ class Tower(nn.Module):
         self.ids = Table(np.zeros((len(self._tokens), WIDTH), np.float32), self.settings.id_rate, ID_DECAY, device)
         words = 0.3 * random.standard_normal((len(described.token_vectors), WIDTH), np.float32)
         self.words = Table(words, WORD_RATE, 0, device)
-        self.photo = nn.Linear(described.photos.shape[1], WIDTH, bias=False)
-        self.item = _two_layers()
-        self.query = _two_layers()
-        self.shortcut = nn.Parameter(0.3 * torch.eye(WIDTH))
+        self.photo = uniform(described.photos.shape[1], WIDTH, random)
+        self.item = Layers((WIDTH, 2 * WIDTH, WIDTH), torch.eye(WIDTH), random)
+        self.query = Layers((WIDTH, 2 * WIDTH, WIDTH), 0.3 * torch.eye(WIDTH), random)
+        self._random = random
         self.to(device)
 
     def embed(self, items: Ints) -> Tensor:
@@ -65,9 +67,8 @@ class Tower(nn.Module):
         embedded = self.ids.take(rows)
         if not self.is_bare:
             if self.training:
-                embedded = embedded * (torch.rand(len(items), 1, device=self.device) >= ID_DROPOUT)
-            described = self._described(items, rows)
-            embedded = embedded + described + self.item(described)
+                embedded = embedded * self._kept((len(items), 1), ID_DROPOUT)
+            embedded = embedded + self.item(self._described(items, rows))
         return self.settings.length * functional.normalize(embedded, eps=0.01)
 
     def _described(self, items: Ints, rows: Tensor) -> Tensor:
@@ -82,14 +83,18 @@ class Tower(nn.Module):
                 per_sample_weights=self._dropped(torch.from_numpy(bags.weights).to(self.device), DESCRIPTION_DROPOUT),
             )
         if self._photos is not None:
-            described = described + 2 * self.photo(
-                self._dropped(self._photos.index_select(0, rows), DESCRIPTION_DROPOUT)
+            described = described + 2 * (
+                self._dropped(self._photos.index_select(0, rows), DESCRIPTION_DROPOUT) @ self.photo
             )
         return described
 
     def _dropped(self, values: Tensor, share: float) -> Tensor:
-        # Torch's own dropout draws its mask several times more slowly on a CPU.
-        return values * ((torch.rand_like(values) >= share) / (1 - share)) if self.training else values
+        return values * self._kept(values.shape, share).div_(1 - share) if self.training else values
+
+    def _kept(self, shape: tuple[int, ...], share: float) -> Tensor:
+        # Torch's own dropout is several times slower on a CPU, and draws from a generator that all threads share.
+        lots = np.frombuffer(self._random.bytes(math.prod(shape)), np.uint8).reshape(shape)
+        return torch.from_numpy(lots >= 256 * share).to(self.device, torch.float32)
 
     def loss(self, sets: Rows, rivals: Ints) -> Tensor:
         """Each member of each set is guessed from the others."""
@@ -97,7 +102,7 @@ class Tower(nn.Module):
         rows, noisy = self.tensor(sets.row_of_entry), self._dropped(members, self.settings.dropout)
         sums = torch.zeros(len(sets), WIDTH, device=self.device).index_add(0, rows, noisy)
         rest = (sums.index_select(0, rows) - noisy) * self.tensor(sets.sizes - 1)[rows, None] ** -0.5
-        queries = rest @ self.shortcut + self.query(rest)
+        queries = self.query(rest)
         logits = torch.cat([(queries * members).sum(1, keepdim=True), queries @ others.T], 1)
         return functional.cross_entropy(logits, torch.zeros_like(rows), reduction="sum")
 
@@ -105,22 +110,10 @@ class Tower(nn.Module):
     def exported(self) -> tuple[Floats, Network]:
         self.eval()
         blocks = np.array_split(np.arange(len(self._tokens), dtype=np.int32), 1 + len(self._tokens) // 20_000)
-        return np.vstack([self.embed(block).cpu().numpy() for block in blocks]), as_network(self.shortcut, self.query)
+        return np.vstack([self.embed(block).cpu().numpy() for block in blocks]), self.query.exported()
 
     def tensor(self, numbers: NDArray[np.integer]) -> Tensor:
         return torch.from_numpy(numbers.astype(np.int64)).to(self.device)
-
-
-def _two_layers() -> nn.Sequential:
-    return nn.Sequential(nn.Linear(WIDTH, 2 * WIDTH), nn.ReLU(), nn.Linear(2 * WIDTH, WIDTH))
-
-
-def as_network(shortcut: Tensor, layers: nn.Sequential) -> Network:
-    def plain(tensor: Tensor) -> Floats:
-        return tensor.detach().cpu().numpy().copy()
-
-    linear = [layer for layer in layers if isinstance(layer, nn.Linear)]
-    return Network(plain(shortcut), [(plain(layer.weight.T), plain(layer.bias)) for layer in linear])
 
 
 def fit_tower(
@@ -129,7 +122,9 @@ def fit_tower(
     sets, tower = _in_pieces(sets), Tower(described, random, device)
     if tower.is_bare:
         seen = tower.tensor(np.unique(sets.items))
-        tower.ids.values[seen] = 0.1 * torch.randn(len(seen), WIDTH, device=device)
+        tower.ids.values[seen] = torch.from_numpy(0.1 * random.standard_normal((len(seen), WIDTH), np.float32)).to(
+            device
+        )
     entries = len(sets.items)
     samples = min(MOST_EPOCHS * entries, max(ENOUGH_SAMPLES, FEWEST_EPOCHS * entries), MOST_SAMPLES)
     batch = max(256, samples // STEPS)
