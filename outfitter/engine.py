@@ -132,7 +132,8 @@ class Engine:
         # A whole look may be sent as `items`, with the piece to swap still in it.
         context.worn = context.worn[context.worn != item]
         model, rest = trained.model("complete", context.request.model), self._outfit(context.worn, None)
-        likeness = Likeness(trained.facts, trained.company, rest and (trained.scorers["complete"][model], rest))
+        fit = None if rest is None else (trained.scorers["complete"][model], rest)
+        likeness = Likeness(trained.facts, trained.company, fit)
         query = Query(self.catalog.as_trained(piece), np.ones(1, np.float32), taste=self._taste(context.shopper))
         given = np.concatenate([context.given, context.ids.every([name])])
         tiers = self._etiquette.in_place_of(self.catalog.kinds[item])

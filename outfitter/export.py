@@ -46,7 +46,8 @@ def export(
     chunks = [ids[start : start + size] for start in range(0, len(ids) or 1, size)]
     try:
         with TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as folder:
-            parts, count = [], 0
+            parts: list[Path] = []
+            count = 0
             for chunk in track(chunks):
                 table = lists(live, listing, request, chunk)
                 parts.append(Path(folder, f"{len(parts)}.part"))

@@ -93,6 +93,9 @@ def test_a_bot_and_an_outfit_of_everything_hardly_move_the_answers(tmp_path):
     for pairs in ("styled_with", "bought_with"):
         assert len(getattr(polluted.engine.trained.facts, pairs).items) <= 120 * 11
     before, after = answers(clean, k=8), answers(polluted, k=8)
+    # H-VMMR's order is chance among so few sales, with or without the bot. The bot's items must stay out of it.
+    assert {item for answer in after["rank", "h-vmmr"] for item in ids(answer)} <= set(ITEMS[:120])
+    del before["rank", "h-vmmr"]
     for model, found in before.items():
         kept = sum(len(set(ids(one)) & set(ids(other))) for one, other in zip(found, after[model], strict=True))
         assert kept >= 0.9 * 8 * len(found), model

@@ -11,6 +11,7 @@ from outfitter.looks.plans import Plan
 from outfitter.looks.templates import SLOT_COUNT, Template
 from outfitter.looks.wardrobe import Piece, Wardrobe
 
+# On held-out outfits a wider first search found no more of the stylists' pieces.
 BEAM: Final = 1
 # For a template that the narrow search cannot fill, under `max_per` or once its best looks are taken.
 WIDE_BEAM: Final = 8

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import combinations
 from math import log
 from typing import Final, NamedTuple
@@ -57,22 +57,19 @@ class Templates:
     """Combinations of roles, each a row, commonest first."""
 
     def __init__(self, looks: Rows, counts: Floats) -> None:
-        self._looks, self._counts = looks, counts
-        self._owners, self._covers = looks.row_of_entry, covers(looks)
-        self.around = lru_cache(2_000)(self._around)
+        # Not a method: that would make a cycle, which keeps an old version mapped.
+        self.around = lru_cache(2_000)(partial(_around, looks, counts, covers(looks)))
 
-    def _around(self, given: tuple[int, ...], cover: Cover) -> list[Template]:
-        """What the commonest combinations add to the given roles."""
-        fits = (self._covers >= cover) & (self._looks.sizes > len(given))
-        for role, count in Counter(given).items():
-            fits &= np.bincount(self._owners[self._looks.items == role], minlength=len(fits)) >= count
-        rows = np.flatnonzero(fits)[:TRIED]
-        if self._counts[rows].sum() < SUPPORT:
-            return []
-        return [
-            Template(tuple((Counter(self._looks[row][0].tolist()) - Counter(given)).elements()), log(self._counts[row]))
-            for row in rows.tolist()
-        ]
+
+def _around(looks: Rows, counts: Floats, reached: Ints, given: tuple[int, ...], cover: Cover) -> list[Template]:
+    """What the commonest combinations that reach `cover` add to the given roles."""
+    fits, taken = (reached >= cover) & (looks.sizes > len(given)), Counter(given)
+    for role, count in taken.items():
+        fits &= looks.sums(looks.items == role) >= count
+    rows = np.flatnonzero(fits)[:TRIED].tolist()
+    if counts[rows].sum() < SUPPORT:
+        return []
+    return [Template(tuple((Counter(looks[row][0].tolist()) - taken).elements()), log(counts[row])) for row in rows]
 
 
 @cache

@@ -13,7 +13,7 @@ from outfitter.ranking.rules import Group, Rules
 UNKNOWN: Final = -1
 # What `diversity` spreads a page over, and how much a repeat of each counts.
 VARIETY: Final = {c.CATEGORY: 1.0, c.PRODUCT_ID: 0.3, c.SLOT: 0.2, c.BRAND: 0.2, c.COLOR: 0.1}
-VARIETY_STRENGTH: Final = 0.7
+VARIETY_STRENGTH: Final = 0.9
 # Repeats past this many cost no more, which bounds the work on a long page.
 MOST_REPEATS: Final = 6
 GAP: Final = 0.001

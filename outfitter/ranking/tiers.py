@@ -1,6 +1,6 @@
 """Which kinds of item come first. A later tier is offered only when the earlier ones run out."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Final, TypeAlias
 
 import numpy as np
@@ -29,7 +29,7 @@ class Etiquette:
 
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._wearable_with = lru_cache(1_000)(self._wearable)
+        self._wearable_with = lru_cache(1_000)(partial(_wearable, facts))
 
     def wearable_with(self, kinds: list[int], conditions: Filter | None) -> Tiers:
         """What can be worn with these; then a slot that is taken; then another wearer's; then underwear."""
@@ -50,15 +50,16 @@ class Etiquette:
         tiers[self._facts.wearer_clashes[kind] & (tiers < OTHER_WEARER)] = OTHER_WEARER
         return np.maximum(tiers, ONE_TIER)
 
-    def _wearable(self, kinds: frozenset[int], any_slot: bool, any_wearer: bool) -> Tiers:
-        facts, tiers = self._facts, ONE_TIER.copy()
-        if not any_slot:
-            tiers[facts.slot_clashes[list(kinds)].any(axis=0)] = 1
-        if not any_wearer:
-            tiers[facts.wearer_clashes[list(kinds)].any(axis=0)] = OTHER_WEARER
-        if not any_slot:
-            tiers[facts.last_resort] = 3
-        return np.maximum(tiers, ONE_TIER)
+
+def _wearable(facts: Facts, kinds: frozenset[int], any_slot: bool, any_wearer: bool) -> Tiers:
+    tiers = ONE_TIER.copy()
+    if not any_slot:
+        tiers[facts.slot_clashes[list(kinds)].any(axis=0)] = 1
+    if not any_wearer:
+        tiers[facts.wearer_clashes[list(kinds)].any(axis=0)] = OTHER_WEARER
+    if not any_slot:
+        tiers[facts.last_resort] = 3
+    return np.maximum(tiers, ONE_TIER)
 
 
 def _asked_for(conditions: Filter) -> list[str]:

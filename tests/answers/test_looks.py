@@ -78,6 +78,15 @@ def test_pages_of_looks_join_up(shop):
         assert [look for page in pages for look in page] == shop.ask.looks(k=8, **fields)["looks"]
 
 
+def test_diversity_makes_looks_share_fewer_pieces(demo):
+    def reused(diversity):
+        pages = ([ids(look) for look in demo.looks([piece], k=10, diversity=diversity)["looks"]] for piece in pieces)
+        return sum(sum(map(len, looks)) / len(set().union(*looks)) for looks in pages)
+
+    pieces = demo.engine.catalog.names.ids[:40:4]
+    assert reused(1) < reused(0)
+
+
 @pytest.fixture
 def boutique(tmp_path):
     slots = {"Shirts": "top", "Jeans": "bottom", "Boots": "shoes", "Candles": "none"}
