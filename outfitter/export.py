@@ -1,4 +1,4 @@
-"""Top lists for every shopper or item, as one table. `lists` makes the rows for any share of the ids."""
+"""Top lists for every shopper or item, as one table."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,11 +11,16 @@ import polars as pl
 from outfitter import columns as c
 from outfitter.answers import Answer
 from outfitter.errors import OutfitterError, RequestError
-from outfitter.live import Live
+from outfitter.live import Live, View
+from outfitter.live.frozen import Frozen
 from outfitter.requests import CompleteRequest, ListRequest, Question, RankRequest, SimilarRequest
+from outfitter.shoppers import Shopper
+from outfitter.spreading import Spread, here
 from outfitter.validation import parse
 
 Listing: TypeAlias = Literal["rank", "complete", "similar"]
+# For each id that gets a list, the shopper that it is for.
+_Subjects: TypeAlias = dict[str, Shopper]
 GIVEN_ID: Final = "given_id"
 ROWS_AT_ONCE: Final = 50_000
 _REQUESTS: Final[dict[Listing, type[ListRequest]]] = {
@@ -34,12 +39,15 @@ def export(
     listing: Listing,
     fields: dict[str, Any],
     track: Callable[[list[list[str]]], Iterable[list[str]]] = iter,
+    spread: Spread = here,
 ) -> int:
-    """Writes the file whole or not at all, from one version. Returns its number of rows."""
+    """Writes the file whole or not at all, from one version and one state of the catalog. Returns how many rows."""
     write = _WRITERS.get(out.suffix.lower())
     if write is None:
         raise OutfitterError(f"{out}: the name must end in one of {', '.join(_WRITERS)}")
     request = request_for(listing, fields)
+    live.catch_up()
+    frozen = Frozen(live)
     ids = shopper_ids(live) if listing == "rank" else live.view.engine.catalog.names.ids
     longest = min(request.end - request.offset, len(request.candidates or live.view.engine.catalog.kinds))
     size = max(ROWS_AT_ONCE // longest, 1)
@@ -48,8 +56,8 @@ def export(
         with TemporaryDirectory(prefix=f".{out.name}-", dir=out.parent) as folder:
             parts: list[Path] = []
             count = 0
-            for chunk in track(chunks):
-                table = lists(live, listing, request, chunk)
+            tasks = (_subjects(live, frozen.view, listing, request, chunk) for chunk in track(chunks))
+            for table in spread(_lists, (frozen, listing, request), tasks):
                 parts.append(Path(folder, f"{len(parts)}.part"))
                 table.write_parquet(parts[-1])
                 count += table.height
@@ -74,9 +82,18 @@ def shopper_ids(live: Live) -> list[str]:
     return trained + sorted(since.difference(trained))
 
 
-def lists(live: Live, listing: Listing, request: ListRequest, ids: Sequence[str]) -> pl.DataFrame:
-    """A row for each item of each id's list, under the live state as it stands."""
-    catalog = live.catch_up().engine.catalog
+def _subjects(live: Live, view: View, listing: Listing, request: ListRequest, ids: Sequence[str]) -> _Subjects:
+    live.catch_up()
+    if listing != "rank":
+        return dict.fromkeys(ids, live.shopper(view, getattr(request, "user_id", None)))
+    # A shopper with no items was forgotten.
+    return {name: shopper for name in ids if len((shopper := live.shopper(view, name)).items)}
+
+
+def _lists(shared: tuple[Frozen, Listing, ListRequest], subjects: _Subjects) -> pl.DataFrame:
+    """A row for each item of each id's list."""
+    frozen, listing, request = shared
+    catalog = frozen.view.engine.catalog
     schema: dict[str, Any] = {c.USER_ID if listing == "rank" else GIVEN_ID: pl.String, "rank": pl.Int32}
     keys = {c.ITEM_ID: pl.String(), "score": pl.Float64()}
     keys |= {"reasons": pl.List(pl.String)} if request.explain else {}
@@ -84,7 +101,7 @@ def lists(live: Live, listing: Listing, request: ListRequest, ids: Sequence[str]
     schema |= {f"item_{name}" if name in schema else name: dtype for name, dtype in keys.items()}
 
     columns: list[list[Any]] = [[] for _ in schema]
-    for subject, answer in _answers(live, listing, request, ids):
+    for subject, answer in _answers(frozen.view, listing, request, subjects):
         items = cast(list[dict[str, Any]], answer["items"])
         for item in items if request.explain else ():
             item["reasons"] = [reason["text"] for reason in item["reasons"]]
@@ -95,15 +112,11 @@ def lists(live: Live, listing: Listing, request: ListRequest, ids: Sequence[str]
     return pl.DataFrame(dict(zip(schema, columns, strict=True)), schema)
 
 
-def _answers(live: Live, listing: Listing, request: ListRequest, ids: Sequence[str]) -> Iterator[tuple[str, Answer]]:
-    view = live.view
-    shopper = live.shopper(view, getattr(request, "user_id", None))
-    for name in ids:
+def _answers(view: View, listing: Listing, request: ListRequest, subjects: _Subjects) -> Iterator[tuple[str, Answer]]:
+    for name, shopper in subjects.items():
         question = Question(request, item_id=name)
         if listing == "complete":
             question = Question(request.model_copy(update={"items": [name]}))
-        elif listing == "rank" and not len((shopper := live.shopper(view, name)).items):
-            continue  # forgotten
         yield name, cast(Answer, view.engine.answer(question, shopper))
 
 

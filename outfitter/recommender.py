@@ -71,12 +71,13 @@ class Recommender:
         """What cannot be read now leaves things as they were."""
         now = time.monotonic()
         if self._followed is not None and now >= self._next_version:
+            self._next_version = now + self._followed.least_poll_seconds
             try:
                 if (name := self._followed.current()) not in (None, self.live.view.engine.trained.name):
                     self.live.switch(Trained(self._followed.open(name)))
-            except StoreError as error:
+            except (StoreError, UnavailableError) as error:
                 logger.warning("%s", error)
-                self._next_version = now + RETRY_SECONDS
+                self._next_version = time.monotonic() + RETRY_SECONDS
         if now >= self._next_read:
             try:
                 self.live.catch_up()

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from outfitter.errors import OutfitterError
+from outfitter.extras import naming_the_extra
 from outfitter_app.commands import check, demo, dump, evaluate, export, import_shop, serve, train, versions
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ app.command()(dump.dump)
 
 def main() -> None:
     try:
-        app()
+        with naming_the_extra("this command"):
+            app()
     except OutfitterError as error:
         sys.exit(f"Error: {error}")

@@ -49,7 +49,7 @@ class Log(ABC):
     repeat, even after the log was lost or restored from a backup.
     """
 
-    kind: ClassVar[str]
+    kind: str
     # Whether a read is too quick to be worth a thread.
     is_local: ClassVar[bool]
 
@@ -91,9 +91,11 @@ def open_log(store: Store, redis_url: str | None = None) -> Log:
         from outfitter.live.redis_log import RedisLog
 
         return RedisLog(redis_url, store.identity())
+    from outfitter.live.read_only_log import ReadOnlyLog
     from outfitter.live.sqlite_log import SqliteLog
 
     with suppress(StoreError):
-        if "redis" in store.describe(store.current() or "").part(baseline.PART):
+        if f"{baseline.PART}/redis.npy" in store.describe(store.current() or "").manifest.files:
             logger.warning("OUTFITTER_REDIS_URL is not set, though the current version was trained on state in Redis")
-    return SqliteLog(store.local_path(_SQLITE_FILE))
+    # Beside a store on S3 there is only a cache, where no other replica would see a write, and it would be lost.
+    return SqliteLog(store.local_path(_SQLITE_FILE)) if store.is_local else ReadOnlyLog()

@@ -10,14 +10,31 @@ from pathlib import Path
 from typing import Final
 
 from outfitter.errors import StoreError
+from outfitter.extras import naming_the_extra
 from outfitter.store.version import Draft, Manifest, Version
 
 _DRAFT: Final = ".draft-"
 
 
 class Store:
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder).expanduser().absolute()
+    """`Store("s3://bucket/prefix")` gives the kind that is kept on S3."""
+
+    is_local = True
+    # How long to wait before asking for the current version again.
+    least_poll_seconds = 0.0
+
+    def __new__(cls, location: str | Path) -> "Store":
+        if cls is not Store or "://" not in str(location):
+            return super().__new__(cls)
+        if not str(location).startswith("s3://"):
+            raise StoreError(f"{location} is no store: give a folder, or s3://bucket/prefix")
+        with naming_the_extra("a store on S3"):
+            from outfitter.store.s3 import S3Store
+        return super().__new__(S3Store)
+
+    def __init__(self, location: str | Path) -> None:
+        self.folder = Path(location).expanduser().absolute()
+        self.location = str(self.folder)
         self._versions = self.folder / "versions"
 
     def names(self) -> list[str]:
@@ -49,17 +66,15 @@ class Store:
     def describe(self, name: str) -> Version:
         """The version with its manifest read and its files unchecked."""
         if name not in self.names():
-            raise StoreError(f"{self.folder} has no version {name}. It has: {', '.join(self.names()) or 'none'}")
+            raise self._lacks(name)
         return Version.read(self._versions / name)
 
     def open(self, name: str | None = None) -> Version:
         """The named version, or the current one, with every file checked."""
         name = name or self.current()
         if name is None:
-            raise StoreError(f"{self.folder} has no trained version: run `outfitter train SHOP`, or `outfitter demo`")
-        version = self.describe(name)
-        version.verify()
-        return version
+            raise StoreError(f"{self.location} has no trained version: run `outfitter train SHOP`, or `outfitter demo`")
+        return self._checked(self.describe(name))
 
     def use(self, name: str) -> None:
         """Checks a version and makes it current, in one atomic step."""
@@ -78,22 +93,18 @@ class Store:
             with self._changing():
                 folder.mkdir(parents=True)
                 # The lock ends with the process, which is how `prune` tells a killed training from a running one.
-                stack.enter_context(_locked(folder))
+                stack.enter_context(locked(folder))
             stack.callback(shutil.rmtree, folder, ignore_errors=True)
             yield Draft(folder)
 
     def prune(self, keep: int) -> list[str]:
         """Deletes abandoned drafts, and all but the `keep` newest versions, the current one and its predecessor."""
         with self._changing():
-            names, current = self.names(), self.current()
-            safe = {current, self.previous(), *names[-keep:]}
-            old = [name for name in names if name not in safe]
+            old = self._surplus(self.names(), keep)
             for name in old:
                 # Out of sight in one step. A process that still has its files mapped keeps them.
                 (self._versions / name).rename(self._versions / f"{_DRAFT}{name}")
-            for folder in self._versions.glob(f"{_DRAFT}*"):
-                with suppress(BlockingIOError, FileNotFoundError), _locked(folder, wait=False):
-                    shutil.rmtree(folder)
+            self._delete_abandoned_drafts()
         return old
 
     def add(self, draft: Draft, manifest: Manifest) -> Version:
@@ -107,11 +118,29 @@ class Store:
         _sync(self._versions)
         return Version.read(folder)
 
+    def _checked(self, version: Version) -> Version:
+        version.verify()
+        return version
+
+    def _lacks(self, name: str) -> StoreError:
+        return StoreError(f"{self.location} has no version {name}. It has: {', '.join(self.names()) or 'none'}")
+
+    def _surplus(self, names: list[str], keep: int) -> list[str]:
+        safe = {self.current(), self.previous(), *names[-keep:]}
+        return [name for name in names if name not in safe]
+
+    def _delete_abandoned_drafts(self) -> None:
+        for folder in self._versions.glob(f"{_DRAFT}*"):
+            delete_unless_locked(folder)
+
+    def _make_folder(self) -> None:
+        self.folder.mkdir(parents=True, exist_ok=True)
+
     @contextmanager
     def _changing(self) -> Iterator[None]:
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            with _locked(self.folder):
+            self._make_folder()
+            with locked(self.folder):
                 yield
         except OSError as error:
             raise StoreError(f"cannot write to the store {self.folder}: {error.strerror}") from error
@@ -130,11 +159,16 @@ class Store:
         _sync(self.folder)
 
 
+def delete_unless_locked(folder: Path) -> None:
+    with suppress(BlockingIOError, FileNotFoundError), locked(folder, wait=False):
+        shutil.rmtree(folder)
+
+
 @contextmanager
-def _locked(folder: Path, *, wait: bool = True) -> Iterator[None]:
+def locked(folder: Path, *, wait: bool = True, shared: bool = False) -> Iterator[None]:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
         yield
     finally:
         os.close(descriptor)

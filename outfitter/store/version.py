@@ -42,10 +42,10 @@ class Version:
     manifest: Manifest
 
     @classmethod
-    def read(cls, folder: Path) -> "Version":
-        """Reads the manifest alone. Call `verify` before trusting the parts."""
+    def read(cls, folder: Path, manifest: bytes | None = None) -> "Version":
+        """Reads the manifest alone, unless it is given. Call `verify` before trusting the parts."""
         try:
-            fields = orjson.loads((folder / MANIFEST).read_bytes())
+            fields = orjson.loads((folder / MANIFEST).read_bytes() if manifest is None else manifest)
             if fields["format"] > FORMAT:
                 raise StoreError(
                     f"version {folder.name} has format {fields['format']}, and this release reads up to {FORMAT}: "

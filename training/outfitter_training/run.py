@@ -1,17 +1,17 @@
-"""What one training run gives each of its steps: a seed, a number of threads and somewhere to show progress."""
+"""What one training run gives each of its steps: a seed, threads, where tasks run and where progress shows."""
 
 import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from rich.progress import Progress
 
+from outfitter.spreading import Result, Shared, Spread, here
+
 T = TypeVar("T")
-Shared = TypeVar("Shared")
-Result = TypeVar("Result")
 
 
 def _usable_cores() -> int:
@@ -23,14 +23,19 @@ class Run:
     seed: int = 0
     threads: int = field(default_factory=_usable_cores)
     progress: Progress | None = None
+    spread: Spread = here
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A task on a cluster has one core, and shows no progress."""
+        return Run, (self.seed, 1)
 
     def random(self, purpose: str) -> np.random.Generator:
         """A generator of its own for each purpose, so that training one more model changes no other."""
         return np.random.default_rng([self.seed, zlib.crc32(purpose.encode())])
 
     def map(self, function: Callable[[Shared, T], Result], shared: Shared, tasks: Iterable[T]) -> Iterator[Result]:
-        """`function(shared, task)` for each task, in order. It must depend on nothing else, so that it can run anywhere."""
-        return (function(shared, task) for task in tasks)
+        """`function(shared, task)` for each task, in order. It must depend on nothing else, so as to run anywhere."""
+        return self.spread(function, shared, tasks)
 
     def track(self, steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
         """Yields `steps` under a progress bar, which goes when they end or the caller stops early."""

@@ -36,7 +36,7 @@ def demo(
         "outfits/complete": {"items": [piece], "k": 3, "fields": ["title", "price"]},
         f"users/{recommender.engine.trained.shoppers.ids[0]}/rank": {"k": 3, "fields": ["title", "price"]},
     }
-    typer.echo(f"\nOpen http://{host}:{port}/docs, or try:\n")
+    typer.echo(f"\nOpen http://{host}:{port} for the studio, or try:\n")
     for path, body in requests.items():
         typer.echo(f"  curl {host}:{port}/{path} --json {shlex.quote(json.dumps(body))}\n")
     serve(store, host, port)

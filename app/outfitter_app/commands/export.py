@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from outfitter.errors import OutfitterError
-from outfitter_app.commands.options import DEFAULT_STORE, StoreOption
+from outfitter_app.commands.options import DEFAULT_STORE, RayOption, StoreOption
 
 
 def export(
@@ -24,6 +24,7 @@ def export(
     model: Annotated[str | None, typer.Option(help="One of the trained models.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Add each item's reasons.")] = False,
     request: Annotated[str, typer.Option(metavar="JSON", help="Any fields of a request. Options win over it.")] = "{}",
+    ray: RayOption = None,
 ) -> None:
     """Write a top list for every shopper or every item, under the service's rules and live state."""
     from rich.console import Console
@@ -31,6 +32,7 @@ def export(
 
     import outfitter
     from outfitter import export as exporting
+    from outfitter.spreading import spread_over
 
     options = {
         "k": k,
@@ -44,9 +46,10 @@ def export(
     has_shoppers = lists is None and (live.view.engine.trained.shoppers.ids or exporting.shopper_ids(live))
     listing = lists or ("rank" if has_shoppers else "complete")
     console = Console(stderr=True)
-    rows = exporting.export(
-        live, out, listing, asked, lambda chunks: track(chunks, "Exporting", console=console, transient=True)
-    )
+    with spread_over(ray) as spread:
+        rows = exporting.export(
+            live, out, listing, asked, lambda it: track(it, "Exporting", console=console, transient=True), spread
+        )
     typer.echo(f"Wrote {out}: {rows:,} rows of `{listing}` lists")
 
 

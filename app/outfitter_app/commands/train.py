@@ -9,6 +9,7 @@ from outfitter_app.commands.options import (
     DEFAULT_STORE,
     ModelsOption,
     PhotosOption,
+    RayOption,
     SeedOption,
     ShopArgument,
     StoreOption,
@@ -45,6 +46,7 @@ def train(
     encoder: EncoderOption = None,
     seed: SeedOption = 0,
     threads: ThreadsOption = None,
+    ray: RayOption = None,
     force: Annotated[bool, typer.Option("--force", help="Make it current even if it has collapsed.")] = False,
     keep: KeepOption = 5,
     event_retention_days: RetentionOption = None,
@@ -61,7 +63,7 @@ def train(
     started = time.monotonic()
     opened, names = Store(store), model_names(models)
     training.check_names(names)
-    with shown_run(seed, threads) as run:
+    with shown_run(seed, threads, ray) as run:
         tables, log = read_tables(shop), open_log(opened)
         expired = (
             log.drop_events(int((time.time() - event_retention_days * 86_400) * 1e6)) if event_retention_days else 0
@@ -77,7 +79,7 @@ def train(
     if not signs:
         opened.use(name)
 
-    lines = _summary(outcome, folded.counts, time.monotonic() - started)
+    lines = _summary(outcome, opened, folded.counts, time.monotonic() - started)
     lines += [("Deleted", f"{expired:,} live events past their retention")] if expired else []
     lines += [("Deleted", f"version {old}") for old in opened.prune(keep)]
     for label, text in [*lines, ("Current", opened.current())]:
@@ -98,7 +100,7 @@ def _collapses(version: "Version", store: "Store") -> list[str]:
         return []
 
 
-def _summary(outcome: "Outcome", live: dict[str, int], seconds: float) -> list[tuple[str, str]]:
+def _summary(outcome: "Outcome", store: "Store", live: dict[str, int], seconds: float) -> list[tuple[str, str]]:
     version, manifest = outcome.version, outcome.version.manifest
     megabytes = sum((version.folder / file).stat().st_size for file in manifest.files) / 1e6
     lines = [("Read", counted(manifest.read))]
@@ -106,7 +108,7 @@ def _summary(outcome: "Outcome", live: dict[str, int], seconds: float) -> list[t
     lines += [("Left out", f"{count:,} {what}") for what, count in manifest.left_out.items()]
     lines += [(job.title(), ", ".join(models)) for job, models in manifest.models.items()]
     lines += [("Skipped", f"{name}: {why}") for (_, name), why in outcome.skipped.items()]
-    return [*lines, ("Wrote", f"{version.folder} ({megabytes:,.1f} MB, {seconds:,.0f} s)")]
+    return [*lines, ("Wrote", f"{store.location}/versions/{version.name} ({megabytes:,.1f} MB, {seconds:,.0f} s)")]
 
 
 def counted(counts: dict[str, int]) -> str:

@@ -12,14 +12,15 @@ def versions(store: StoreOption = DEFAULT_STORE) -> None:
     from outfitter.store import Store
 
     opened = Store(store)
-    if not opened.names():
+    names, current = opened.names(), opened.current()
+    if not names:
         raise StoreError(f"{store} has no versions: run `outfitter train SHOP`")
-    for name in opened.names():
+    for name in names:
         try:
             about = counted(opened.describe(name).manifest.read)
         except StoreError as error:
             about = str(error)
-        typer.echo(f"{'*' if name == opened.current() else ' '} {name}  {about}")
+        typer.echo(f"{'*' if name == current else ' '} {name}  {about}")
 
 
 def use(

@@ -138,7 +138,7 @@ class Follower:
 
     async def follow_store(self) -> None:
         while True:
-            await asyncio.sleep(STORE_POLL_SECONDS)
+            await asyncio.sleep(max(STORE_POLL_SECONDS, self.store.least_poll_seconds))
             await self.load_current()
 
     async def load_current(self) -> None:

@@ -3,13 +3,9 @@
 from importlib import import_module
 from types import ModuleType
 
-from outfitter.errors import OutfitterError
+from outfitter.extras import naming_the_extra
 
 
 def research_library(name: str, model: str) -> ModuleType:
-    try:
+    with naming_the_extra(model):
         return import_module(name)
-    except ModuleNotFoundError as error:
-        raise OutfitterError(
-            f"{model} needs {error.name}, which comes with the research extra: pip install 'outfitter[research]'"
-        ) from None

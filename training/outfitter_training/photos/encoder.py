@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outfitter.errors import OutfitterError
+from outfitter.extras import EXTRAS, how_to_install
+from outfitter.spreading import Carried
 from outfitter_training.photos.files import Problem
 from outfitter_training.photos.pictures import square
 
@@ -27,8 +29,8 @@ class EncoderError(OutfitterError):
 
 
 def require_extra() -> None:
-    if not all(find_spec(name) for name in ("httpx", "transformers")):
-        raise EncoderError("that needs `pip install 'outfitter[photos]'`")
+    if not all(find_spec(name) for name in EXTRAS["photos"]):
+        raise EncoderError(f"that needs {how_to_install('photos')}")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,15 @@ class Encoder:
     """A transformers vision model in a folder. It is loaded on first use, so a run with no new photo never pays."""
 
     folder: Path
+    # On another machine, what keeps `folder` there.
+    carried: Carried | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._from_carried, (Carried(self.folder, (path.name for path in self._paths)),)
+
+    @classmethod
+    def _from_carried(cls, carried: Carried) -> Self:
+        return cls(carried.folder, carried)
 
     @classmethod
     def named(cls, name: str) -> Self:
@@ -56,7 +67,7 @@ class Encoder:
     def identity(self) -> bytes:
         """A digest of its files, so that vectors from different weights never mix."""
         whole = hashlib.sha256()
-        for path in sorted(path for pattern in _FILES for path in self.folder.glob(pattern)):
+        for path in self._paths:
             with path.open("rb") as file:
                 whole.update(hashlib.file_digest(file, "sha256").digest())
         return whole.digest()
@@ -84,6 +95,10 @@ class Encoder:
         if not np.isfinite(vectors).all():
             raise EncoderError(f"the encoder in {self.folder} gives numbers that are not finite")
         return vectors
+
+    @property
+    def _paths(self) -> list[Path]:
+        return sorted(path for pattern in _FILES for path in self.folder.glob(pattern))
 
     @cached_property
     def _preparation(self) -> dict[str, Any]:

@@ -68,26 +68,41 @@ def _vectors(
     encoder = Encoder.named(encoder_name)
     with open_cache(cache_folder) as cache, open_fetcher() as fetcher:
         source = _Source(shop_folder, fetcher, cache, encoder.identity)
+        found: dict[str, _Photo | Problem] = {}
+        problems: dict[bytes, Problem] = {}
         with closing(in_batches(source.read, images, AT_A_TIME, run, "Encoding photos")) as batches:
-            for batch in batches:
-                photos = [photo for photo in batch.values() if isinstance(photo, _Photo)]
-                new = {photo.digest: photo.content for photo in photos if photo.content is not None}
-                results = dict(zip(new, encoder.encode(list(new.values()), run.threads), strict=True))
-                cache.put(
-                    {key: value for photo in photos for key, value in photo.origin.items()}
-                    | {
-                        encoder.identity + key: vector.astype("<f4").tobytes()
-                        for key, vector in results.items()
-                        if not isinstance(vector, Problem)
-                    }
-                )
-                for image, photo in batch.items():
-                    if isinstance(photo, Problem):
-                        yield image, photo
-                    elif isinstance(problem := results.get(photo.digest), Problem):
-                        yield image, problem
-                    else:
-                        yield image, (photo, cache.get(encoder.identity + photo.digest) or b"")
+            for results in run.map(_encode, (encoder, run), _new_photos(batches, cache, found)):
+                problems |= {key: it for key, it in results.items() if isinstance(it, Problem)}
+                cache.put({encoder.identity + key: it for key, it in results.items() if not isinstance(it, Problem)})
+        for image, photo in found.items():
+            if isinstance(photo, Problem):
+                yield image, photo
+            else:
+                yield image, problems.get(photo.digest) or (photo, cache.get(encoder.identity + photo.digest) or b"")
+
+
+def _new_photos(
+    batches: Iterator[dict[str, _Photo | Problem]], cache: Cache, found: dict[str, _Photo | Problem]
+) -> Iterator[dict[bytes, bytes]]:
+    """What each batch has to encode, by digest, and no photo twice. Every image goes in `found`, less its content."""
+    sent: set[bytes] = set()
+    for batch in batches:
+        new, origins = {}, {}
+        for image, photo in batch.items():
+            if isinstance(photo, _Photo) and photo.content is not None and photo.digest not in sent:
+                new[photo.digest] = photo.content
+            origins |= photo.origin if isinstance(photo, _Photo) else {}
+            found[image] = _Photo(photo.digest, b"") if isinstance(photo, _Photo) and photo.content else photo
+        cache.put(origins)
+        sent.update(new)
+        if new:
+            yield new
+
+
+def _encode(shared: tuple[Encoder, Run], photos: dict[bytes, bytes]) -> dict[bytes, bytes | Problem]:
+    encoder, run = shared
+    results = zip(photos, encoder.encode(list(photos.values()), run.threads), strict=True)
+    return {key: it if isinstance(it, Problem) else it.astype("<f4").tobytes() for key, it in results}
 
 
 @dataclass(frozen=True)

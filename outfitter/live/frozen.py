@@ -1,0 +1,26 @@
+"""A version and the catalog's changes as they stood at one moment, in a form that another machine can take."""
+
+from typing import Any
+
+from outfitter.live.read_only_log import ReadOnlyLog
+from outfitter.live.view import Live
+from outfitter.spreading import Carried
+from outfitter.store.version import MANIFEST, Version
+from outfitter.trained import Trained
+
+
+class Frozen:
+    def __init__(self, live: Live, files: Carried | None = None) -> None:
+        with live.lock:
+            self.view, self._state = live.view, live.state.catalog_copy()
+        self._state.position, self._log_kind = self._state.catalog_position, live.log.kind
+        version = self.view.engine.trained.version
+        self._files = files or Carried(version.folder, [MANIFEST, *version.manifest.files])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self._state.save(log := ReadOnlyLog(self._log_kind))
+        return _rebuilt, (self._files, log)
+
+
+def _rebuilt(files: Carried, log: ReadOnlyLog) -> Frozen:
+    return Frozen(Live(log, Trained(Version.read(files.folder))), files)

@@ -1,0 +1,61 @@
+"""What goes to a cluster must survive the journey. benchmarks/ray_cluster.py does the same on a real one."""
+
+import gc
+import pickle
+import shutil
+
+import pytest
+
+from outfitter import OutfitterError, export
+from outfitter.spreading import Carried, here, spread_over
+from tests.support.live import LiveShop
+from tests.support.processes import free_port
+
+
+def sent(value):
+    """As Ray does it: arrays arrive read-only."""
+    buffers = []
+    content = pickle.dumps(value, 5, buffer_callback=buffers.append)
+    return pickle.loads(content, buffers=[buffer.raw().tobytes() for buffer in buffers])
+
+
+def test_carried_files_arrive_and_go_with_their_holder(tmp_path):
+    (tmp_path / "v1" / "part").mkdir(parents=True)
+    (tmp_path / "v1" / "part" / "a").write_bytes(b"abc")
+    (tmp_path / "v1" / "empty").touch()
+    carried = sent(Carried(tmp_path / "v1", ["part/a", "empty"]))
+    shutil.rmtree(tmp_path / "v1")
+    folder = carried.folder
+    assert (folder.name, (folder / "part/a").read_bytes(), (folder / "empty").read_bytes()) == ("v1", b"abc", b"")
+    del carried
+    gc.collect()
+    assert not folder.parent.exists()
+
+
+@pytest.mark.parametrize("listing", ["rank", "complete", "similar"])
+def test_an_export_is_the_same_where_there_is_no_store(tmp_path, monkeypatch, listing):
+    monkeypatch.setattr(export, "ROWS_AT_ONCE", 50)
+    shop = LiveShop(tmp_path)
+    shop.train()
+    shop.patch({"item_id": "shirt-blue", "in_stock": False}, {"item_id": "hat", "title": "Hat", "category": "Hats"})
+    shop.events({"user_id": "zoë", "item_id": "hat"}, {"user_id": "ann", "item_id": "boot-red"})
+    shop.forget("bob")
+
+    def elsewhere(function, shared, tasks):
+        function, shared, tasks = sent((function, shared, list(tasks)))
+        shutil.rmtree(shop.store.folder / "versions")
+        return map(sent, here(function, shared, tasks))
+
+    live, fields = shop.open().live, {"k": 20, "explain": True, "fields": ["title"]}
+    for name, spread in (("here.csv", here), ("there.csv", elsewhere)):
+        export.export(live, tmp_path / name, listing, fields, spread=spread)
+    there = (tmp_path / "there.csv").read_text()
+    assert there == (tmp_path / "here.csv").read_text()
+    assert "hat" in there
+
+
+@pytest.mark.parametrize("address", ["local", "127.0.0.1", "127.0.0.1:port", "ray://127.0.0.1:1", "127.0.0.1:{port}"])
+def test_a_wrong_address_is_refused_before_ray_starts(monkeypatch, address):
+    monkeypatch.delattr("ray.init")
+    with pytest.raises(OutfitterError, match="--ray"), spread_over(address.format(port=free_port())):
+        pass
