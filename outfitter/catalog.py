@@ -138,6 +138,7 @@ class Catalog:
         self.kinds = kinds
         self.best_sellers = best_sellers
         self.stand_ins = stand_ins
+        self.standing_in = set(stand_ins.tolist())
         self.names = names or Names(items, variants)
         self.columns = {cells.name: Column(cells) for cells in items}
         self.in_stock: Mask = items[c.IN_STOCK].to_numpy()

@@ -20,6 +20,7 @@ from outfitter.ranking.ids import IdReader
 from outfitter.ranking.judge import Judge
 from outfitter.ranking.page import Setting, ranked
 from outfitter.ranking.rules import Rules
+from outfitter.ranking.stored import stored_head
 from outfitter.ranking.tiers import ONE_TIER, Etiquette
 from outfitter.reasons import COMPARED_WITH, Explainer
 from outfitter.requests import (
@@ -70,7 +71,12 @@ class Engine:
             self.answer(Question(request, item_id=items[0]), STRANGER)
 
     def answer(self, question: Question, shopper: Shopper) -> Answer | LooksAnswer:
-        request, context = question.request, self._context(question.request, shopper)
+        request, head = question.request, None
+        if type(request) is RankRequest and (head := stored_head(request, shopper, self.trained, self.catalog)):
+            page = slice(request.offset, request.end)
+            if len(head[0]) >= page.stop and not request.explain:
+                return self._looked_up(head[0][page].tolist(), head[1][page].tolist(), request)
+        context = self._context(request, shopper)
         if type(request) is LooksRequest:
             return self._looks(request, context)
         request = cast(ListRequest, request)
@@ -84,13 +90,19 @@ class Engine:
             company = context.worn
         else:
             model, judge = self._judge("rank", request.model, self._taste(context.shopper))
-            setting = Setting(judge, ONE_TIER, NO_ITEMS, [context.owned])
+            setting = Setting(judge, ONE_TIER, NO_ITEMS, [context.owned], head=head)
         ranking, explainer = ranked(request, setting, context.ids), None
         if request.explain:
             explainer = Explainer(self.catalog, self.trained.facts, context.worn, company, liked, ranking.pinned)
         names, items, scores = ranking.names[page], ranking.items[page], ranking.scores[page]
         entries = shown(names, items, scores, self.catalog, request.fields, explainer)
         return {"items": entries, "model": model, "version": self.trained.name, "unknown": list(context.ids.unknown)}
+
+    def _looked_up(self, items: list[int], scores: list[float], request: Request) -> Answer:
+        """A page that lies within a stored head needs none of the work of a search."""
+        catalog, trained = self.catalog, self.trained
+        entries = shown(list(map(catalog.names.ids.__getitem__, items)), items, scores, catalog, request.fields, None)
+        return {"items": entries, "model": trained.defaults["rank"], "version": trained.name, "unknown": []}
 
     def _context(self, request: Request, shopper: Shopper) -> Context:
         ids, worn, given, owned = IdReader(self.catalog), NO_ITEMS, NO_ITEMS, NO_ITEMS

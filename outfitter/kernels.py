@@ -4,7 +4,10 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from outfitter.arrays import Floats, Ints
 
@@ -16,6 +19,22 @@ def kernel(function: Function) -> Function:
     # Sums may be reordered, so that they vectorise. Infinities stay what they are.
     options = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
     return cast(Function, njit(**options)(function))
+
+
+def _prefetch_signature(_typing: Any, array: Any, _place: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        options = [cgutils.int32_t(value) for value in (0, 3, 1)]  # to read, into every level, as data
+        shape = ir.FunctionType(ir.VoidType(), [address.type, *(option.type for option in options)])
+        builder.call(cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0"), [address, *options])
+
+    return types.void(array, types.int64), generate
+
+
+# Starts to fetch the cache line of a contiguous array's nth element, and does not wait. It cannot fault.
+# A large shop's arrays are far bigger than the cache, and asking for many lines at once hides most of the wait.
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch_signature)
 
 
 @kernel

@@ -119,7 +119,11 @@ class CompleteRequest(ListRequest):
 
 
 class RankRequest(ListRequest):
-    pass
+    @property
+    def is_plain(self) -> bool:
+        """Whether it asks for the shopper's own list, with nothing added to it and no rule on it."""
+        rules = self.filter or self.exclude or self.pin or self.boost or self.max_per or self.diversity
+        return not (rules or self.history) and self.candidates is None
 
 
 class SimilarRequest(ListRequest):

@@ -36,6 +36,7 @@ class Trained:
             for job, models in version.manifest.models.items()
         }
         self.defaults = {job: next(name for name in PREFERRED if name in self.scorers[job]) for job in self.scorers}
+        self.shopper_lists = self.scorers["rank"][self.defaults["rank"]].shopper_lists
 
     @cached_property
     def company(self) -> ClusteredVectors | None:

@@ -29,6 +29,8 @@ class Setting:
     not_searched: list[Ints]
     # Kind by kind, where a search has yet to settle on one wearer.
     wearer_clashes: Mask | None = None
+    # How the list begins, where that is known without a search.
+    head: tuple[Ints, Scores] | None = None
 
 
 def ranked(request: ListRequest, setting: Setting, ids: IdReader) -> Ranking:
@@ -42,6 +44,9 @@ def ranked(request: ListRequest, setting: Setting, ids: IdReader) -> Ranking:
     if len(pins := ranking.rules.pins(ids, banned)):
         ranking.pin(pins, [catalog.names.ids[item] for item in pins.tolist()])
         banned = np.concatenate([banned, pins])
+    if setting.head is not None:
+        ranking.extend(*setting.head)
+        banned = np.concatenate([banned, setting.head[0]])
     tiers = setting.tiers
     if setting.wearer_clashes is not None:
         tiers = for_one_wearer(tiers, setting.wearer_clashes, setting.judge, ranking.rules, banned)

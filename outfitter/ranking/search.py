@@ -19,11 +19,11 @@ FIRST_STRETCH: Final = 256
 def search(ranking: Ranking, judge: Judge, banned: Ints, tiers: Tiers) -> None:
     """Fills the ranking. No step depends on how many items are wanted, only on whether to go on."""
     for tier in range(TIER_COUNT):
+        if ranking.is_full:
+            return
         eligible = Eligible(ranking.rules.shelf, tiers == tier, banned)
         if eligible.at_most():
             _fill(ranking, judge, eligible)
-        if ranking.is_full:
-            return
 
 
 def for_one_wearer(tiers: Tiers, clashes: Mask, judge: Judge, rules: Rules, banned: Ints) -> Tiers:

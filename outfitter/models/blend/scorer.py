@@ -17,8 +17,8 @@ from outfitter.models.likeness import taste_lift
 from outfitter.store import Part
 
 LONGEST_QUERY: Final = 40
-POOL: Final = 160
-FROM_WALKS: Final = 100
+POOL: Final = 192
+FROM_WALKS: Final = 108
 
 
 class Reader:

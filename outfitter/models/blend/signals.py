@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from outfitter.arrays import Floats, Ints, Mask
 from outfitter.content import LOOK_WIDTH
-from outfitter.kernels import best_few, dot, holds, kernel, sink
+from outfitter.kernels import best_few, dot, holds, kernel, prefetch, sink
 
 # An item's lists, stored side by side and each strongest first. The last holds sets, not items.
 TOGETHER, ALIKE, LINKS, COUNTS, NEXT, ELSEWHERE, NEAR_IDS, SETS = range(8)
@@ -84,6 +84,8 @@ SETS_TRIED: Final = 24
 STANDING_IN: Final = 4
 NEAREST_AMONG: Final = 8
 MOST_REACHED: Final = 8_000
+# How many four-byte numbers share a cache line.
+_LINE: Final = 16
 
 
 class Graph(NamedTuple):
@@ -137,6 +139,11 @@ def _step(graph: Graph, reach: Reach, items: Ints, weights: Floats, which: int, 
     starts, targets, edge_weights, _, _ = graph
     row_of, reached, masses, used, _ = reach
     size = used[0]
+    for item in items:
+        prefetch(starts, max(item, 0) * LISTS + which)
+    for item in items:
+        prefetch(targets, starts[max(item, 0) * LISTS + which])
+        prefetch(edge_weights, starts[max(item, 0) * LISTS + which])
     for place, item in enumerate(items):
         if item < 0:
             continue
@@ -331,6 +338,34 @@ def _vector_signals(
 
 
 @kernel
+def _prefetch_all(graph: Graph, table: Items, reach: Reach, candidates: Ints) -> None:
+    starts, targets, weights, _, _ = graph
+    codes, _, _, signals, content, content_position, embedding, embedding_position = table
+    for item in candidates:
+        prefetch(starts, item * LISTS)
+        prefetch(content_position, item)
+        prefetch(embedding_position, item)
+        prefetch(reach.row_of, item)
+    for item in candidates:
+        for edge in range(starts[item * LISTS], starts[item * LISTS + _GATHERED_LISTS], _LINE):
+            if edge < starts[item * LISTS] + 2 * GATHER or edge > starts[item * LISTS + 1] - _LINE:
+                prefetch(targets, edge)
+                prefetch(weights, edge)
+        _prefetch_row(codes, item)
+        _prefetch_row(signals, item)
+        _prefetch_row(content, content_position[item])
+        _prefetch_row(embedding, embedding_position[item])
+
+
+@kernel
+def _prefetch_row(rows: Floats | Ints, row: int) -> None:
+    width = rows.shape[1]
+    for column in range(0, width, _LINE):
+        prefetch(rows, row * width + column)
+    prefetch(rows, row * width + width - 1)
+
+
+@kernel
 def describe(
     graph: Graph,
     table: Items,
@@ -343,6 +378,7 @@ def describe(
 ) -> Floats:
     """A row of `SIGNALS` for each candidate, after `spread` for the same query."""
     out = np.empty((len(candidates), SIGNAL_COUNT), np.float32)
+    _prefetch_all(graph, table, reach, candidates)
     _walk_signals(graph, reach, candidates, out)
     _attribute_signals(table, items, weights, candidates, out, _MASS_SIGNALS)
 
