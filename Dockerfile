@@ -8,18 +8,19 @@ COPY pyproject.toml constraints.txt README.md LICENSE ./
 COPY outfitter outfitter
 COPY training training
 COPY app app
-RUN python -m venv /opt/outfitter && /opt/outfitter/bin/pip install --no-cache-dir --constraint constraints.txt .
+RUN python -m venv /opt/outfitter && /opt/outfitter/bin/pip install --no-cache-dir --constraint constraints.txt ".[s3]"
 
 FROM build-service AS build-trainer
 # Give PyTorch's index of CPU builds here for a far smaller image. Without it, torch brings CUDA.
 ARG PIP_EXTRA_INDEX_URL
-RUN /opt/outfitter/bin/pip install --no-cache-dir --constraint constraints.txt ".[photos]"
+RUN /opt/outfitter/bin/pip install --no-cache-dir --constraint constraints.txt ".[photos,ray,s3]"
 
 FROM python:3.11-slim-bookworm AS base
 RUN useradd --uid 10001 --create-home outfitter \
     && install --directory --owner outfitter /data /data/store /data/demo /data/cache
 ENV PATH="/opt/outfitter/bin:$PATH" \
     OUTFITTER_STORE=/data/store \
+    OUTFITTER_CACHE_DIR=/data/cache/outfitter \
     NUMBA_CACHE_DIR=/data/cache/numba \
     HF_HOME=/data/cache/huggingface
 WORKDIR /data
