@@ -64,6 +64,8 @@ services:
       OUTFITTER_READ_COLUMNS:
       OUTFITTER_CORS_ORIGINS:
       OUTFITTER_CACHE_TTL:
+      OUTFITTER_SHOPIFY_SECRET:
+      OUTFITTER_USER_KEY:
     ports:
       - 127.0.0.1:8000:8000
     volumes:

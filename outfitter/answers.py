@@ -35,6 +35,7 @@ class Provenance(TypedDict):
     model: str
     version: str
     unknown: list[str]
+    arm: NotRequired[str]
 
 
 class Answer(Provenance):

@@ -71,6 +71,12 @@ class Engine:
             self.answer(Question(request, item_id=items[0]), STRANGER)
 
     def answer(self, question: Question, shopper: Shopper) -> Answer | LooksAnswer:
+        answer = self._answer(question, shopper)
+        if question.arm is not None:
+            answer["arm"] = question.arm
+        return answer
+
+    def _answer(self, question: Question, shopper: Shopper) -> Answer | LooksAnswer:
         request, head = question.request, None
         if type(request) is RankRequest and (head := stored_head(request, shopper, self.trained, self.catalog)):
             page = slice(request.offset, request.end)

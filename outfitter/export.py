@@ -5,13 +5,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Final, Literal, TypeAlias, cast
 
-import orjson
 import polars as pl
 
 from outfitter import columns as c
 from outfitter.answers import Answer
 from outfitter.errors import OutfitterError, RequestError
 from outfitter.live import Live, View
+from outfitter.live.events import SHOWS_INTEREST, stored_events
 from outfitter.live.frozen import Frozen
 from outfitter.requests import CompleteRequest, ListRequest, Question, RankRequest, SimilarRequest
 from outfitter.shoppers import Shopper
@@ -48,6 +48,9 @@ def export(
     request = request_for(listing, fields)
     live.catch_up()
     frozen = Frozen(live)
+    # These shape the table, so they are taken from a placement once.
+    placed = frozen.view.placements.applied(Question(request)).request
+    request = request.model_copy(update={it: getattr(placed, it) for it in ("k", "candidates", "fields", "explain")})
     ids = shopper_ids(live) if listing == "rank" else live.view.engine.catalog.names.ids
     longest = min(request.end - request.offset, len(request.candidates or live.view.engine.catalog.kinds))
     size = max(ROWS_AT_ONCE // longest, 1)
@@ -77,7 +80,7 @@ def request_for(listing: Listing, fields: dict[str, Any]) -> ListRequest:
 
 def shopper_ids(live: Live) -> list[str]:
     """The shoppers of the training, then those who came since."""
-    since = {orjson.loads(row)[c.USER_ID] for batch in live.log.all_events() for _, row in batch}
+    since = {user for batch in stored_events(live.log) for user in batch.filter(SHOWS_INTEREST)[c.USER_ID]}
     trained = live.view.engine.trained.shoppers.ids
     return trained + sorted(since.difference(trained))
 
@@ -113,11 +116,12 @@ def _lists(shared: tuple[Frozen, Listing, ListRequest], subjects: _Subjects) -> 
 
 
 def _answers(view: View, listing: Listing, request: ListRequest, subjects: _Subjects) -> Iterator[tuple[str, Answer]]:
+    user_id = getattr(request, "user_id", None)
     for name, shopper in subjects.items():
-        question = Question(request, item_id=name)
+        question = Question(request, name) if listing == "rank" else Question(request, user_id, name)
         if listing == "complete":
-            question = Question(request.model_copy(update={"items": [name]}))
-        yield name, cast(Answer, view.engine.answer(question, shopper))
+            question = Question(request.model_copy(update={"items": [name]}), user_id)
+        yield name, cast(Answer, view.engine.answer(view.placements.applied(question), shopper))
 
 
 def _write_csv(table: pl.LazyFrame, path: Path) -> None:

@@ -55,6 +55,7 @@ class Recommender:
 
     def _ask(self, question: Question) -> Answer | LooksAnswer:
         view = self._view()
+        question = view.placements.applied(question)
         try:
             shopper = self.live.shopper(view, question.user_id)
         except UnavailableError:

@@ -79,6 +79,8 @@ class Request(Strict):
     """Catalog columns to return with each item."""
     explain: Flag = False
     """Adds `reasons` to each item."""
+    placement: Name | None = None
+    """The stored fields to start from. The request's own win."""
 
     @property
     def given(self) -> list[str] | None:
@@ -167,3 +169,5 @@ class Question:
     request: Request
     user_id: str | None = None
     item_id: str | None = None
+    # Set once its placement has been applied.
+    arm: str | None = None

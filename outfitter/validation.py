@@ -38,7 +38,7 @@ class Strict(BaseModel):
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def parse(model: type[Model], fields: bytes | dict[str, Any]) -> Model:
+def parse(model: type[Model], fields: bytes | dict[str, Any] | list[dict[str, Any]]) -> Model:
     """Validates a JSON body or Python arguments."""
     try:
         return model.model_validate_json(fields) if isinstance(fields, bytes) else model.model_validate(fields)

@@ -6,7 +6,7 @@ import typer
 
 from outfitter.errors import OutfitterError
 from outfitter.extras import naming_the_extra
-from outfitter_app.commands import check, demo, dump, evaluate, export, import_shop, serve, train, versions
+from outfitter_app.commands import check, demo, dump, evaluate, export, import_shop, report, serve, train, versions
 
 app = typer.Typer(
     help="Complete outfits and rank items for the shoppers of a fashion shop.",
@@ -25,6 +25,7 @@ app.command()(versions.versions)
 app.command()(versions.use)
 app.command()(export.export)
 app.command()(dump.dump)
+app.command()(report.report)
 
 
 def main() -> None:

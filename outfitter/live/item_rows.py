@@ -105,7 +105,10 @@ class ItemChanges:
                 if any(stock.values()):
                     patch[RESTOCK] = [sku for sku, in_stock in stock.items() if in_stock]
             elif stock and not stated and not any(stock.values()):
-                changing = [sku for sku in earlier.row(item_id).get(RESTOCK) or () if sku in stock] or list(stock)
+                changing = [sku for sku in earlier.row(item_id).get(RESTOCK) or () if sku in stock]
+                # Beside sizes, a row with none is only another name for the item.
+                sized = [catalog.variants[row, c.SKU] for row in rows if catalog.variants[row, c.SIZE] is not None]
+                changing = changing or sized or list(stock)
                 patch[RESTOCK] = None
             for sku in changing:
                 self.variants.setdefault(sku, {}).setdefault(c.IN_STOCK, patch[c.IN_STOCK])

@@ -25,6 +25,11 @@ def shopper_key(user_id: str) -> int:
     return int.from_bytes(blake2b(user_id.encode(errors="surrogatepass"), digest_size=8).digest(), signed=True)
 
 
+def visitor_key(user_id: str) -> int:
+    """Where impressions and clicks are filed: apart, so that they neither change nor slow a shopper's history."""
+    return ~shopper_key(user_id)
+
+
 @dataclass(frozen=True, slots=True)
 class Event:
     shopper: int
@@ -54,8 +59,8 @@ class Log(ABC):
     is_local: ClassVar[bool]
 
     @abstractmethod
-    def append(self, entry: bytes, events: Sequence[Event] = (), forget: int | None = None) -> int:
-        """Adds an entry, files the events that are no repeats and returns their number, and deletes a shopper's."""
+    def append(self, entry: bytes, events: Sequence[Event] = (), forget: Sequence[int] = ()) -> int:
+        """Adds an entry, files the events that are no repeats and returns their number, and deletes some shoppers'."""
 
     @abstractmethod
     def read(self, after: int) -> News: ...

@@ -32,9 +32,9 @@ local now = redis.call('TIME')
 local position = digits(math.max(mark('head') + 1, now[1] * 1000000 + now[2]))
 redis.call('ZADD', entries, position, position .. ARGV[1])
 redis.call('HSET', marks, 'head', position, 'format', {FORMAT})
-if ARGV[2] ~= '' then
-    redis.call('DEL', events_of(ARGV[2]))
-    redis.call('SREM', shoppers, ARGV[2])
+for shopper in string.gmatch(ARGV[2], '%S+') do
+    redis.call('DEL', events_of(shopper))
+    redis.call('SREM', shoppers, shopper)
 end
 local fresh = 0
 for i = 3, #ARGV, 3 do
@@ -98,9 +98,9 @@ class RedisLog(Log):
         self._keys = [f"outfitter:{shop}:live:{name}" for name in names]
         self._event_ids, self._shoppers = self._keys[-2:]
 
-    def append(self, entry: bytes, events: Sequence[Event] = (), forget: int | None = None) -> int:
+    def append(self, entry: bytes, events: Sequence[Event] = (), forget: Sequence[int] = ()) -> int:
         flat = [part for event in events for part in (event.shopper, event.once, event.row)]
-        found_format, fresh = self._run(_APPEND, entry, "" if forget is None else forget, *flat)
+        found_format, fresh = self._run(_APPEND, entry, " ".join(map(str, forget)), *flat)
         check_format(found_format)
         return int(fresh)
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Discriminator, Field, RootModel, Tag
 
+from outfitter.placements import NAME
 from outfitter.requests import MAX_ITEMS, MAX_LIST
 from outfitter.validation import Id, Number, Strict
 
@@ -80,12 +81,18 @@ class EventRow(Strict):
     user_id: Key
     item_id: Key
     """An item's id, one of its SKUs or its `product_id`."""
-    event: Annotated[Literal["view", "cart", "purchase"], BeforeValidator(_lower)] = "purchase"
+    event: Annotated[Literal["view", "cart", "purchase", "impression", "click"], BeforeValidator(_lower)] = "purchase"
+    """Impressions and clicks are for the report, and never count as interest."""
     timestamp: Annotated[datetime, AfterValidator(_in_utc)] | None = None
     """Now, by default. A time with no zone is UTC."""
     order_id: Key | None = None
     event_id: Key | None = None
     """A second event with the same id is dropped, so a retry is harmless."""
+    placement: Annotated[str, Field(pattern=NAME)] | None = None
+    value: Annotated[Number, Field(ge=0, le=1e18)] | None = None
+    """What was paid for this line of an order."""
+    visitor_id: Key | None = None
+    """The id under which the buyer was shown placements, if that is not `user_id`."""
 
 
 class LookRow(Strict):

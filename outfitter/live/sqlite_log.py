@@ -37,7 +37,7 @@ class SqliteLog(Log):
         # SQLite's own waiting is a sleep that grows, so this process's writers queue here.
         self._writer = Lock()
 
-    def append(self, entry: bytes, events: Sequence[Event] = (), forget: int | None = None) -> int:
+    def append(self, entry: bytes, events: Sequence[Event] = (), forget: Sequence[int] = ()) -> int:
         with self._writing() as db:
             (position,) = db.execute(
                 "UPDATE marks SET head = max(head + 1, ?) RETURNING head", (time.time_ns() // 1000,)
@@ -50,9 +50,8 @@ class SqliteLog(Log):
                 or db.execute("INSERT OR IGNORE INTO event_ids VALUES (?, ?)", (event.once, position)).rowcount
             ]
             db.executemany("INSERT INTO events VALUES (NULL, ?, ?, ?)", fresh)
-            if forget is not None:
-                db.execute("DELETE FROM events WHERE shopper = ?", (forget,))
-        if forget is not None:
+            db.executemany("DELETE FROM events WHERE shopper = ?", [(shopper,) for shopper in forget])
+        if forget:
             self._wipe_journal()
         return len(fresh)
 

@@ -12,6 +12,7 @@ import orjson
 
 from outfitter.errors import StoreError
 from outfitter.live.log import Log
+from outfitter.placements import Placement
 
 Row: TypeAlias = dict[str, Any]
 # Fields of a patch that are no columns. No column's name starts with a space.
@@ -28,6 +29,18 @@ def entry(kind: str, content: Any) -> bytes:
 
 def look_id(items: list[str]) -> str:
     return blake2b(orjson.dumps(sorted(items)), digest_size=8).hexdigest()
+
+
+@dataclass
+class Update:
+    """Patches from one source, such as a product in another system, that hold only if they are its newest."""
+
+    source: str
+    stamp: list[float]
+    # What the next update from that source needs to know of this one.
+    memo: Row
+    items: dict[str, Row]
+    variants: dict[str, Row]
 
 
 @dataclass
@@ -85,8 +98,11 @@ class State:
         self.variants = Patches()
         # Oldest first, by `look_id`.
         self.looks: dict[str, list[str]] = {}
-        # The position of the last change to any of the three above, which every answer depends on.
+        self.placements: dict[str, Placement] = {}
+        # The position of the last change to any of the four above, which every answer depends on.
         self.catalog_position = 0
+        # By source, the stamp and the memo of its newest `Update`.
+        self.synced: dict[str, tuple[list[float], Row]] = {}
         self.last_events = LastEvents()
         # When each shopper was last forgotten.
         self.forgotten: dict[int, int] = {}
@@ -119,6 +135,8 @@ class State:
             "items": self.items.rows,
             "variants": self.variants.rows,
             "looks": self.looks,
+            "placements": {name: placement.stored for name, placement in self.placements.items()},
+            "synced": self.synced,
             "forgotten": list(self.forgotten.items()),
         }
         snapshot = orjson.dumps(fields, option=orjson.OPT_APPEND_NEWLINE) + self.last_events.packed
@@ -127,11 +145,15 @@ class State:
         log.keep(snapshot, self.position, trim_to)
 
     def catalog_copy(self) -> "State":
-        """The catalog's changes and the looks, safe from later entries."""
+        """The catalog's changes, the looks and the placements, safe from later entries."""
         copy = State()
         copy.items, copy.variants = Patches(self.items.rows.copy()), Patches(self.variants.rows.copy())
         copy.looks, copy.catalog_position = self.looks.copy(), self.catalog_position
+        copy.placements = self.placements.copy()
         return copy
+
+    def is_newest(self, source: str, stamp: list[float]) -> bool:
+        return source not in self.synced or stamp > self.synced[source][0]
 
     def forgotten_since(self, position: int) -> list[int]:
         return [key for key, at in self.forgotten.copy().items() if at > position]
@@ -140,6 +162,8 @@ class State:
         stream = io.BytesIO(snapshot)
         fields = orjson.loads(stream.readline())
         self.items, self.variants, self.looks = Patches(fields["items"]), Patches(fields["variants"]), fields["looks"]
+        self.placements = {name: Placement(name, stored) for name, stored in fields["placements"].items()}
+        self.synced = fields["synced"]
         self.forgotten, self.last_events = dict(fields["forgotten"]), LastEvents(stream.read())
         self.forgotten_position = max(self.forgotten.values(), default=0)
         self.position, self.catalog_position = fields["position"], fields["catalog_position"]
@@ -157,6 +181,26 @@ class State:
 def _patch(state: State, tables: dict[str, dict[str, Row]], position: int) -> None:
     state.items.add(tables["items"], position)
     state.variants.add(tables["variants"], position)
+    state.catalog_position = position
+
+
+def _sync(state: State, updates: list[Row], position: int) -> None:
+    """The rest count only if the first does. Judging here, in the log's order, settles a race between workers."""
+    for update in updates:
+        if state.is_newest(update["source"], update["stamp"]):
+            state.synced[update["source"]] = (update["stamp"], update["memo"])
+            if update["items"] or update["variants"]:
+                _patch(state, update, position)
+        elif update is updates[0]:
+            return
+
+
+def _place(state: State, placed: tuple[str, Row | None], position: int) -> None:
+    name, fields = placed
+    if fields is None:
+        state.placements.pop(name, None)
+    else:
+        state.placements[name] = Placement(name, fields)
     state.catalog_position = position
 
 
@@ -185,6 +229,8 @@ def _forget(state: State, shopper: int, position: int) -> None:
 # A new kind of entry is a function here and, if it keeps something, a field of the snapshot.
 _KINDS: Final[dict[str, Callable[[State, Any, int], None]]] = {
     "patch": _patch,
+    "sync": _sync,
+    "place": _place,
     "approve": _approve,
     "withdraw": _withdraw,
     "events": _events,

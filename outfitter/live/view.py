@@ -16,9 +16,11 @@ from outfitter.catalog import Catalog, Names
 from outfitter.engine import Engine
 from outfitter.errors import UnavailableError
 from outfitter.live.baseline import Baseline
+from outfitter.live.events import CANCELLATION
 from outfitter.live.log import Log, shopper_key
 from outfitter.live.revising import revised
 from outfitter.live.state import Row, State
+from outfitter.placements import Placements
 from outfitter.shoppers import STRANGER, Shopper
 from outfitter.trained import Trained
 
@@ -35,6 +37,7 @@ class View:
     engine: Engine
     baseline: Baseline
     catalog_position: int
+    placements: Placements
 
     def warm(self) -> None:
         self.engine.catalog.names.warm()
@@ -147,10 +150,13 @@ class Live:
     def _events_since_training(self, view: View, user_id: str, position: int) -> list[Row]:
         stored = self.log.events_of(shopper_key(user_id), MOST_EVENTS)
         rows = [orjson.loads(row) for at, row in stored if view.baseline.position < at <= position]
+        if cancelled := {row[c.ORDER_ID] for row in rows if row[c.EVENT] == CANCELLATION}:
+            rows = [row for row in rows if row[c.ORDER_ID] not in cancelled]
         return sorted(rows, key=lambda row: row[c.TIMESTAMP])
 
     def _untouched(self, trained: Trained) -> View:
-        return View(Engine(trained, trained.catalog), Baseline(trained.version, self.log.kind), 0)
+        baseline = Baseline(trained.version, self.log.kind)
+        return View(Engine(trained, trained.catalog), baseline, 0, Placements({}, trained.catalog))
 
     def _advanced(self, view: View, state: State | None = None) -> View:
         state = state or self.state
@@ -159,7 +165,7 @@ class Live:
         trained, after = view.engine.trained, max(view.catalog_position, view.baseline.position)
         catalog = revised(view.engine.catalog, trained, view.baseline, state, after)
         engine = Engine(trained, catalog, list(reversed(state.looks.values())))
-        return View(engine, view.baseline, state.catalog_position)
+        return View(engine, view.baseline, state.catalog_position, Placements(state.placements.copy(), catalog))
 
 
 def _after(shopper: Shopper, events: Iterable[dict[str, Any]], catalog: Catalog) -> Shopper:

@@ -1,20 +1,26 @@
 """The writes. Each is stored whole or not at all, and shows in this process's answers once it returns."""
 
+import re
+import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import blake2b
 from typing import Any
 
 import orjson
+from pydantic import BaseModel
 from typing_extensions import TypedDict
 
 from outfitter import columns as c
 from outfitter.errors import RequestError, UnavailableError
+from outfitter.live.events import CANCELLATION, EXPOSURES
 from outfitter.live.item_rows import ItemChanges
-from outfitter.live.log import Event, shopper_key
+from outfitter.live.log import Event, shopper_key, visitor_key
 from outfitter.live.rows import EventRow, ItemRow, LookRow
-from outfitter.live.state import ADDED, entry, look_id
+from outfitter.live.state import ADDED, Row, Update, entry, look_id
 from outfitter.live.view import Live
+from outfitter.placements import MAIN, NAME, Placement
 
 
 class Patched(TypedDict):
@@ -43,6 +49,13 @@ class Approved(TypedDict):
     unknown: list[str]
 
 
+class Placed(TypedDict):
+    """`unknown` items are kept too, and count once they are in the catalog."""
+
+    name: str
+    unknown: list[str]
+
+
 class Withdrawn(TypedDict):
     deleted: int
 
@@ -59,22 +72,62 @@ def patch_items(live: Live, rows: list[ItemRow]) -> Patched:
     return {"added": added, "changed": len(patches) - added, "unknown": list(dict.fromkeys(changes.unknown))}
 
 
+def sync(live: Live, updates: list[Update]) -> bool:
+    """False, with nothing written, if the first update is not its source's newest."""
+    if not live.state.is_newest(updates[0].source, updates[0].stamp):
+        return False
+    if updates[0].items:
+        live.rehearse(entry("sync", updates))
+    _write(live, "sync", updates)
+    return True
+
+
 def record_events(live: Live, rows: list[EventRow]) -> Recorded:
     now = datetime.now(UTC)
-    events = []
+    view = live.catch_up() if any(row.placement for row in rows) else live.view
+    events, changed = [], set()
     for row in rows:
-        fields = {
+        fields: Row = {
             c.USER_ID: row.user_id,
             c.ITEM_ID: row.item_id,
             c.TIMESTAMP: round((row.timestamp or now).timestamp() * 1e6),
             c.EVENT: row.event,
             c.ORDER_ID: row.order_id,
         }
-        once = b"" if row.event_id is None else blake2b(row.event_id.encode(), digest_size=12).digest()
-        events.append(Event(shopper_key(row.user_id), once, orjson.dumps(fields)))
-    fresh = _write(live, "events", list({event.shopper for event in events}), events) if events else 0
+        fields |= {name: it for name in ("placement", "value", "visitor_id") if (it := getattr(row, name)) is not None}
+        if row.event in EXPOSURES:
+            fields |= _arm(view.placements.by_name.get(row.placement or ""), row.user_id)
+            # Browsers send these, and must not be able to use up the id of a purchase.
+            key, once = visitor_key(row.user_id), _once(row.event_id, b"exposure")
+        else:
+            key, once = shopper_key(row.user_id), _once(row.event_id)
+            changed.add(key)
+        events.append(Event(key, once, orjson.dumps(fields)))
+    fresh = _write(live, "events", list(changed), events) if events else 0
     unknown = _unknown(live, [row.item_id for row in rows])
     return {"accepted": fresh, "duplicates": len(rows) - fresh, "unknown": unknown}
+
+
+def cancel_order(live: Live, user_id: str, order_id: str) -> bool:
+    """Takes back the order's purchases, even those yet to arrive. False if it was cancelled before."""
+    key, row = shopper_key(user_id), orjson.dumps({c.EVENT: CANCELLATION, c.ORDER_ID: order_id})
+    return _write(live, "events", [key], [Event(key, _once(order_id, b"cancellation"), row)]) > 0
+
+
+def put_placement(live: Live, name: str, fields: BaseModel) -> Placed:
+    if not re.fullmatch(NAME, name):
+        raise RequestError("name", "Give up to 64 letters, digits, `-`, `_` and `.`, starting with a letter or a digit")
+    placement = Placement(name, fields.model_dump(mode="json", by_alias=True, exclude_unset=True))
+    placement.check(live.catch_up().engine)
+    _write(live, "place", [name, placement.stored])
+    return {"name": name, "unknown": _unknown(live, placement.named_items())}
+
+
+def delete_placement(live: Live, name: str) -> Withdrawn:
+    found = name in live.catch_up().placements.by_name
+    if found:
+        _write(live, "place", [name, None])
+    return {"deleted": int(found)}
 
 
 def approve_looks(live: Live, rows: list[LookRow]) -> Approved:
@@ -100,11 +153,23 @@ def withdraw_looks(live: Live, rows: list[LookRow]) -> Withdrawn:
 
 def forget(live: Live, user_id: str) -> None:
     key = shopper_key(user_id)
-    _write(live, "forget", key, forget=key)
+    visitors = {orjson.loads(row).get("visitor_id", user_id) for _, row in live.log.events_of(key, sys.maxsize)}
+    _write(live, "forget", key, forget=[key, *map(visitor_key, visitors | {user_id})])
 
 
-def _write(live: Live, kind: str, content: Any, events: list[Event] | None = None, forget: int | None = None) -> int:
-    fresh = live.log.append(entry(kind, content), events or (), forget)
+def _arm(placement: Placement | None, visitor: str) -> Row:
+    """Worked out here, as for the answer, so that no sender chooses it."""
+    if placement is None or placement.fields.holdout is None:
+        return {"arm": MAIN}
+    return {"arm": placement.arm(visitor), **vars(placement.fields.holdout)}
+
+
+def _once(event_id: str | None, kind: bytes = b"") -> bytes:
+    return b"" if event_id is None else blake2b(event_id.encode(), digest_size=12, person=kind).digest()
+
+
+def _write(live: Live, kind: str, content: Any, events: Sequence[Event] = (), forget: Sequence[int] = ()) -> int:
+    fresh = live.log.append(entry(kind, content), events, forget)
     with suppress(UnavailableError):  # it is stored, whatever happens now
         live.catch_up()
     return fresh

@@ -22,20 +22,21 @@ def http(shop):
     return shop.service.http
 
 
-def test_every_route_but_the_probes_needs_a_key_and_the_read_key_only_reads_the_catalog(http):
+def test_every_route_but_the_probes_needs_a_key_and_the_read_key_only_reaches_the_storefronts(http):
     def opened_by(headers):
         paths = http.get("/openapi.json").json()["paths"]
         return {
             f"{method} {path}"
             for path, methods in paths.items()
             for method in methods
-            if http.request(method, path.replace("{id}", "x"), headers=headers).status_code != 401
+            if http.request(method, path.format(id="x", name="x"), headers=headers).status_code != 401
         }
 
     probes = {"get /health/live", "get /health/ready"}
     assert opened_by({}) == opened_by({"authorization": "Bearer full-secre"}) == probes
     assert opened_by(READ) - probes == {
         *("post /outfits/complete", "post /outfits/looks", "post /users/{id}/rank", "post /items/{id}/similar"),
+        "post /events",
         *("get /catalog", "get /items", "get /items/{id}", "get /items/{id}/image"),
     }
     assert {"patch /items", "get /users/{id}", "get /metrics"} <= opened_by(FULL)

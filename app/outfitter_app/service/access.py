@@ -12,8 +12,9 @@ from outfitter.errors import OutfitterError
 from outfitter_app.service.settings import Settings
 
 _LOOPBACK: Final = re.compile(rb"(localhost|[a-z0-9.-]+\.localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?", re.IGNORECASE)
-_PAGES: Final = re.compile(r"/|/favicon\.ico|/studio/.*|/docs|/openapi\.json")
+_PAGES: Final = re.compile(r"/|/favicon\.ico|/studio/.*|/outfitter\.js|/docs|/openapi\.json")
 _FOR_READERS: Final = re.compile(r"/catalog|/items|/items/.*")
+SHOPIFY_PATH: Final = "/webhooks/shopify"
 # What a browser says of a request that a page of another site made. Other clients say nothing.
 _OTHER_SITES: Final = (b"cross-site", b"same-site")
 
@@ -54,13 +55,15 @@ class Gate:
     def caller(self, scope: Scope, headers: dict[bytes, bytes]) -> Access:
         """The access of a caller of any other route."""
         path, reads = scope["path"], scope["method"] in ("GET", "HEAD")
-        if reads and path.startswith("/health/"):
+        if (reads and path.startswith("/health/")) or path == SHOPIFY_PATH:
             return Access.NONE
         is_page = reads and _PAGES.fullmatch(path) is not None
         access = self._granted(headers, followed_link=is_page and headers.get(b"sec-fetch-dest") == b"document")
         if access is Access.FULL or is_page:
             return access
         if reads and _FOR_READERS.fullmatch(path) and (access or self._has_image_token(scope)):
+            return access
+        if access and path == "/events":  # the route looks at the rows
             return access
         raise self._refusal(access)
 

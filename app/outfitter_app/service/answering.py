@@ -60,6 +60,7 @@ class Answering:
             question = _question(asker, path, body)
         else:
             question = await self._in_thread(_question, asker, path, body)
+        question, engine = serving.placed(question, access)
         user_id = question.user_id if access is Access.FULL else None
         position = live.position_of(user_id)
         if self._shared is not None:
@@ -70,7 +71,6 @@ class Answering:
         shopper, is_whole = STRANGER if user_id is None else live.at_hand(serving.view, user_id, position), True
         if shopper is None:
             shopper, is_whole = await self._follower.fetch(serving, user_id or "", position)
-        engine = serving.engine(access)
         if question.request.size <= LONG_LIST:
             answer = engine.answer(question, shopper)
         else:

@@ -29,6 +29,8 @@ from outfitter_app.service.operating import operating_routes
 from outfitter_app.service.questions import question_routes
 from outfitter_app.service.settings import Settings
 from outfitter_app.service.shoppers import shopper_routes
+from outfitter_app.service.storefront import storefront_routes
+from outfitter_app.service.webhooks import webhook_routes
 from outfitter_app.service.wire import json_response, refusal
 from outfitter_app.service.writing import writing_routes
 from outfitter_app.studio import studio_routes
@@ -87,6 +89,8 @@ def build(settings: Settings | None = None) -> ASGIApp:
     questions = question_routes()
     app.router.routes += questions
     app.include_router(writing_routes(follower))
+    app.include_router(webhook_routes(follower, settings))
+    app.include_router(storefront_routes(follower))
     app.include_router(item_routes(follower, gate))
     app.include_router(shopper_routes(follower, gate))
     app.include_router(operating_routes(follower, exposition))

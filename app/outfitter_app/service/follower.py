@@ -14,8 +14,10 @@ from numpy.typing import NDArray
 from outfitter import columns as c
 from outfitter.arrays import NO_ITEMS
 from outfitter.engine import Engine
-from outfitter.errors import OutfitterError, UnavailableError
+from outfitter.errors import OutfitterError, RequestError, UnavailableError
 from outfitter.live import Live, Log, View, open_log
+from outfitter.placements import check_columns
+from outfitter.requests import Question
 from outfitter.shoppers import Shopper
 from outfitter.store import Store
 from outfitter.trained import Trained
@@ -39,9 +41,31 @@ class Serving:
         self.view: View = live.view
         self.read_columns = read_columns
         self.tag = f"{self.view.engine.trained.name}:{self.view.catalog_position}"
+        self._checked: set[str] = set()
 
     def engine(self, access: Access) -> Engine:
         return self.view.engine if access is Access.FULL else self._for_readers
+
+    def placed(self, question: Question, access: Access) -> tuple[Question, Engine]:
+        """The question with its placement applied, and the engine to ask."""
+        engine, name = self.engine(access), question.request.placement
+        if name is None:
+            return question, engine
+        placed = self.view.placements.applied(question)
+        if engine is self.view.engine:
+            return placed, engine
+        # A placement's rules may use any column. The read key's own may not, and it is shown no other.
+        check_columns(question.request, engine.catalog)
+        if name not in self._checked:
+            try:
+                self.view.placements.by_name[name].check(self.view.engine)
+            except RequestError:  # whose message may list the columns
+                raise RequestError("placement", "It does not fit the current version: put it again") from None
+            self._checked.add(name)
+        if placed.request.fields is not question.request.fields:
+            fields = [it for it in placed.request.fields or () if it.strip().lower() in engine.catalog.columns]
+            placed.request = placed.request.model_copy(update={"fields": fields})
+        return placed, self.view.engine
 
     def thumbnail(self, item: int) -> memoryview:
         """Empty for an item that had no photo file in training."""

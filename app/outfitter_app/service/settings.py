@@ -19,6 +19,8 @@ class Settings(BaseSettings):
     cache_ttl: Annotated[float, Field(ge=0, le=1e9)] = 600
     api_key: SecretStr | None = None
     read_key: SecretStr | None = None
+    shopify_secret: SecretStr | None = None
+    user_key: SecretStr | None = None
     read_columns: Annotated[list[str], NoDecode] = []
     cors_origins: Annotated[list[str], NoDecode] = []
     # For a container whose port is published on its host's loopback alone, and so may listen widely with no key.
@@ -33,7 +35,7 @@ class Settings(BaseSettings):
             parse_url(url)  # type: ignore[no-untyped-call]
         return url
 
-    @field_validator("api_key", "read_key", mode="before")
+    @field_validator("api_key", "read_key", "shopify_secret", mode="before")
     @classmethod
     def _fits_a_header(cls, key: str | None) -> str | None:
         # A key that was read from a file often ends in a newline.
@@ -67,4 +69,6 @@ class Settings(BaseSettings):
             raise OutfitterError("OUTFITTER_READ_KEY limits nothing unless OUTFITTER_API_KEY is set, to another key")
         if "*" in settings.cors_origins and not settings.api_key:
             raise OutfitterError("OUTFITTER_CORS_ORIGINS=* would open the service to every site: set OUTFITTER_API_KEY")
+        if settings.shopify_secret and not (settings.user_key and settings.user_key.get_secret_value().strip()):
+            raise OutfitterError("OUTFITTER_SHOPIFY_SECRET needs OUTFITTER_USER_KEY: the key that the import used")
         return settings

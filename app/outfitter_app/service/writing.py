@@ -1,39 +1,50 @@
 """The routes that change the live state."""
 
 import inspect
-from collections.abc import Awaitable, Callable
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Final
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
+from pydantic import RootModel
 from starlette.concurrency import run_in_threadpool
 
-from outfitter.live import writes
-from outfitter.live.rows import EventRows, ItemRows, LookRows
+from outfitter.errors import RequestError
+from outfitter.live import Live, writes
+from outfitter.live.events import EXPOSURES
+from outfitter.live.rows import EventRow, EventRows, ItemRows, LookRows
 from outfitter.validation import parse
+from outfitter_app.service.access import Access, UnauthorizedError
 from outfitter_app.service.follower import Follower
 from outfitter_app.service.wire import check_shape, json_response, read_body
 
+MOST_FROM_BROWSERS: Final = 100
+_FROM_BROWSERS: Final = ("user_id", "item_id", "event", "placement", "event_id")
 
-class RowsRoute(APIRoute):
+
+class BodyRoute(APIRoute):
     """Reads its body as questions do: within the limit, whatever its content type, with errors that name the row."""
 
     def get_route_handler(self) -> Callable[[Request], Any]:
-        rows = inspect.signature(self.endpoint).parameters["body"].annotation
-        endpoint: Callable[[Any], Awaitable[Any]] = self.endpoint
+        parameters = inspect.signature(self.endpoint).parameters
+        model = parameters["body"].annotation
 
         def parsed(body: bytes) -> Any:
             check_shape(body)
-            return parse(rows, b"[%b]" % body if body.lstrip().startswith(b"{") else body)
+            return parse(
+                model, b"[%b]" % body if issubclass(model, RootModel) and body.lstrip().startswith(b"{") else body
+            )
 
         async def handle(request: Request) -> Response:
-            return json_response(await endpoint(await run_in_threadpool(parsed, await read_body(request.receive))))
+            body = await run_in_threadpool(parsed, await read_body(request.receive))
+            given = {"body": body, "request": request, **request.path_params}
+            return json_response(await self.endpoint(**{name: given[name] for name in parameters}))
 
         return handle
 
 
 def writing_routes(follower: Follower) -> APIRouter:
-    router = APIRouter(tags=["Keep up to date"], route_class=RowsRoute)
+    router = APIRouter(tags=["Keep up to date"], route_class=BodyRoute)
 
     @router.patch("/items", operation_id="patch_items")
     async def change_items(body: ItemRows) -> writes.Patched:
@@ -41,9 +52,10 @@ def writing_routes(follower: Follower) -> APIRouter:
         return await follower.write(lambda live: writes.patch_items(live, body.root))
 
     @router.post("/events", operation_id="post_events")
-    async def record_events(body: EventRows) -> writes.Recorded:
-        """Views, carts and purchases. Each moves its shopper's next answer."""
-        return await follower.write(lambda live: writes.record_events(live, body.root))
+    async def record_events(body: EventRows, request: Request) -> writes.Recorded:
+        """Views, carts and purchases move their shopper's next answer. Impressions and clicks go to the report."""
+        record = writes.record_events if request.scope["access"] is Access.FULL else _record_from_browser
+        return await follower.write(lambda live: record(live, body.root))
 
     @router.post("/outfits", operation_id="post_outfits")
     async def approve_looks(body: LookRows) -> writes.Approved:
@@ -56,3 +68,15 @@ def writing_routes(follower: Follower) -> APIRouter:
         return await follower.write(lambda live: writes.withdraw_looks(live, body.root))
 
     return router
+
+
+def _record_from_browser(live: Live, rows: list[EventRow]) -> writes.Recorded:
+    if len(rows) > MOST_FROM_BROWSERS:
+        raise RequestError("body", f"The read key may send at most {MOST_FROM_BROWSERS} events at once")
+    if any(row.event not in EXPOSURES or not row.model_fields_set.issubset(_FROM_BROWSERS) for row in rows):
+        raise UnauthorizedError(f"The read key may send only impressions and clicks, with {', '.join(_FROM_BROWSERS)}")
+    placements = live.catch_up().placements.by_name
+    for place, row in enumerate(rows):
+        if row.placement is not None and row.placement not in placements:
+            raise RequestError(f"{place}.placement", f"No placement {row.placement!r}")
+    return writes.record_events(live, rows)

@@ -7,6 +7,7 @@ import polars as pl
 
 from outfitter import columns as c
 from outfitter.live import Log, State
+from outfitter.live.events import EXPOSURES, cancelled_orders, stored_events, without_orders
 from outfitter.live.log import shopper_key
 from outfitter_training.shop.tables import INTERACTIONS, ITEM
 
@@ -15,13 +16,16 @@ SAME_EVENT_WITHIN: Final = timedelta(hours=36)
 
 
 def live_events(log: Log, up_to: int) -> pl.DataFrame:
-    """The events written up to a position, oldest first, in the same order from either kind of log."""
-    stored = dict(INTERACTIONS) | {c.TIMESTAMP: pl.Int64()}
-    batches = [pl.DataFrame(schema=stored)]
-    for batch in log.all_events():
-        if rows := [row for position, row in batch if position <= up_to]:
-            batches.append(pl.read_ndjson(b"\n".join(rows), schema=stored))
-    return pl.concat(batches).cast(INTERACTIONS).sort(c.TIMESTAMP, c.USER_ID, maintain_order=True)
+    return events_and_cancellations(log, up_to)[0]
+
+
+def events_and_cancellations(log: Log, up_to: int) -> tuple[pl.DataFrame, pl.Series]:
+    """The interactions up to a position, oldest first, alike from either kind of log; and the cancelled orders."""
+    is_exposure = pl.col(c.EVENT).is_in(EXPOSURES)
+    events = pl.concat(batch.filter(~is_exposure).select(INTERACTIONS.names()) for batch in stored_events(log, up_to))
+    cancelled = cancelled_orders(events)
+    kept = without_orders(events, cancelled).cast(INTERACTIONS)
+    return kept.sort(c.TIMESTAMP, c.USER_ID, maintain_order=True), cancelled
 
 
 def without_forgotten(interactions: pl.DataFrame, state: State) -> pl.DataFrame:

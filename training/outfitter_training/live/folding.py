@@ -9,10 +9,11 @@ import polars as pl
 from outfitter import columns as c
 from outfitter.catalog import Names
 from outfitter.live import Log, State, baseline
+from outfitter.live.events import without_orders
 from outfitter.live.patching import Edit
 from outfitter.live.state import ADDED, VECTOR, Row
 from outfitter.store import Store, Stored
-from outfitter_training.live.events import live_events, not_in_files, without_forgotten
+from outfitter_training.live.events import events_and_cancellations, not_in_files, without_forgotten
 from outfitter_training.live.holding import Held, held, references
 from outfitter_training.shop import Shop, Tables, number
 from outfitter_training.shop.tables import ITEM, OUTFITS
@@ -43,14 +44,16 @@ class Folded:
 def fold(tables: Tables, store: Store, log: Log) -> Folded:
     state = State()
     state.catch_up(log)
-    events = live_events(log, state.position)
+    events, cancelled = events_and_cancellations(log, state.position)
     versions = references(store) if state.items.rows or state.variants.rows else []
     items = held("items", tables.catalog, tables.vectors, state.items, versions, log.kind)
     variants = held("variants", tables.variants, None, state.variants, versions, log.kind)
 
     shop = number(_patched(tables, items, variants))
-    remembered = without_forgotten(shop.interactions, state)
-    left_out = shop.left_out + Counter({"interactions of forgotten shoppers": len(shop.interactions) - len(remembered)})
+    standing = without_orders(shop.interactions, cancelled)
+    remembered = without_forgotten(standing, state)
+    left_out = shop.left_out + Counter({"interactions of forgotten shoppers": len(standing) - len(remembered)})
+    left_out += Counter({"lines of orders that were cancelled since": len(shop.interactions) - len(standing)})
     shop = replace(shop, interactions=remembered, left_out=left_out)
     shop = _with_looks(_with_events(shop, events), state)
 
