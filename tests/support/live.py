@@ -3,6 +3,7 @@
 import outfitter
 from outfitter.live import open_log, writes
 from outfitter.live.rows import EventRows, ItemRows, LookRows
+from outfitter.placements import PlacementFields
 from outfitter.store import Store
 from outfitter.validation import parse
 from outfitter_training.live import fold
@@ -79,6 +80,9 @@ class LiveShop:
 
     def approve(self, *looks):
         return writes.approve_looks(self.open().live, parse(LookRows, [{"items": items} for items in looks]).root)
+
+    def place(self, name, **fields):
+        return writes.put_placement(self.open().live, name, parse(PlacementFields, fields))
 
     def forget(self, user_id):
         writes.forget(self.open().live, user_id)

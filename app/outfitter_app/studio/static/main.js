@@ -8,11 +8,13 @@ import { themeSwitch } from "./parts/theme.js";
 import approved from "./views/approved.js";
 import compare from "./views/compare.js";
 import outfits from "./views/outfits.js";
+import placements from "./views/placements.js";
+import report from "./views/report.js";
 import shoppers from "./views/shoppers.js";
 import versions from "./views/versions.js";
 
 // A view is `{id, label, keeps, render(studio)}`. `keeps` names the parameters that it takes over from other views.
-const VIEWS = [outfits, shoppers, compare, approved, versions];
+const VIEWS = [outfits, shoppers, compare, approved, placements, report, versions];
 
 const [main, nav, tools, toasts] = ["main", "nav", ".tools", ".toasts"].map((name) => document.querySelector(name));
 const api = new Api(() => askForKey({ refused: Boolean(api.key) }));

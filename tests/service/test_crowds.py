@@ -1,0 +1,103 @@
+"""Callers who hang up, who outnumber the connections to Redis, or who ask for a great deal."""
+
+import asyncio
+import signal
+import threading
+from contextlib import asynccontextmanager
+
+import httpx
+import pytest
+
+from outfitter.engine import Engine
+from outfitter.live import redis_log
+from outfitter_app.service import cache, follower
+from outfitter_app.service.application import build
+from outfitter_app.service.settings import Settings
+from tests.support.live import SHIRTS, LiveShop
+from tests.support.processes import RedisServer
+from tests.support.shops import ids
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("crowds")
+    with RedisServer(folder) as redis:
+        shop = LiveShop(folder, redis.url)
+        shop.train()
+        shop.redis = redis
+        yield shop
+
+
+@asynccontextmanager
+async def worker(shop):
+    """A worker in this process, so that a test can cancel a call as a server does, or hold one up."""
+    front = build(Settings(store=str(shop.store.folder), redis_url=shop.redis_url, redis_timeout=60))
+    await front._follower.load_current()
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(front), base_url="http://localhost") as client:
+        yield client
+
+
+def test_the_next_caller_does_not_get_the_reply_of_one_who_hung_up(shop):
+    def ask(client, shirt):
+        return client.post("/users/x/rank", json={"candidates": [shirt]})
+
+    async def run():
+        async with worker(shop) as first, worker(shop) as second:
+            for shirt in SHIRTS:
+                await ask(first, shirt)
+            await ask(second, SHIRTS[0])
+            shop.redis.signal(signal.SIGSTOP)
+            gone = asyncio.create_task(ask(second, SHIRTS[1]))
+            assert not (await asyncio.wait([gone], timeout=0.1))[0]
+            gone.cancel()
+            await asyncio.wait([gone])
+            following = asyncio.create_task(ask(second, SHIRTS[2]))
+            await asyncio.sleep(0.05)
+            shop.redis.signal(signal.SIGCONT)
+            return await following
+
+    answer = asyncio.run(run())
+    assert (answer.headers["x-cache"], ids(answer.json())) == ("hit", [SHIRTS[2]])
+
+
+def test_more_callers_than_connections_all_get_their_own_answer(shop, monkeypatch):
+    monkeypatch.setattr(redis_log, "MOST_CONNECTIONS", 2)
+    monkeypatch.setattr(follower, "FETCH_SECONDS", 60)
+    bought = {f"caller-{number}": SHIRTS[number % 4] for number in range(3 * cache.MOST_CONNECTIONS)}
+    shop.events(*({"user_id": user, "item_id": shirt} for user, shirt in bought.items()))
+    body = {"filter": {"category": "Shirts"}}
+
+    async def run():
+        async with worker(shop) as client:
+            return await asyncio.gather(*(client.post(f"/users/{user}/rank", json=body) for user in bought))
+
+    before = shop.redis.client.info()["total_connections_received"]
+    answers = asyncio.run(run())
+    assert [set(SHIRTS) - set(ids(answer.json())) for answer in answers] == [{shirt} for shirt in bought.values()]
+    assert shop.redis.client.info()["total_connections_received"] - before == cache.MOST_CONNECTIONS + 2
+
+
+def test_ten_thousand_candidates_hold_nobody_up(shop, monkeypatch):
+    answer, begun, others_done, finished = Engine.answer, threading.Event(), threading.Event(), []
+
+    def lingering(engine, question, shopper):
+        if question.request.size >= 10_000:
+            begun.set()
+            others_done.wait(20)
+        return answer(engine, question, shopper)
+
+    async def ask(client, count):
+        response = await client.post("/users/x/rank", json={"candidates": [f"item-{it}" for it in range(count)]})
+        finished.append(len(response.json()["items"]))
+
+    async def run():
+        async with worker(shop) as client:
+            long = asyncio.create_task(ask(client, 10_000))
+            await asyncio.to_thread(begun.wait, 20)
+            await asyncio.gather(*(ask(client, count) for count in (1, 2, 3)))
+            others_done.set()
+            await long
+
+    monkeypatch.setattr(Engine, "answer", lingering)
+    asyncio.run(run())
+    assert (sorted(finished[:3]), finished[3]) == ([1, 2, 3], 10_000)
