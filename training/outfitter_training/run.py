@@ -4,10 +4,13 @@ import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
 import numpy as np
 from rich.progress import Progress
+from threadpoolctl import threadpool_limits
 
 from outfitter.spreading import Result, Shared, Spread, here
 
@@ -36,6 +39,17 @@ class Run:
     def map(self, function: Callable[[Shared, T], Result], shared: Shared, tasks: Iterable[T]) -> Iterator[Result]:
         """`function(shared, task)` for each task, in order. It must depend on nothing else, so as to run anywhere."""
         return self.spread(function, shared, tasks)
+
+    def map_on_cores(
+        self, function: Callable[[Shared, T], Result], shared: Shared, tasks: Iterable[T]
+    ) -> Iterator[Result]:
+        """`map` for tasks that take one core each: with no cluster, they run side by side in threads."""
+        if self.spread is not here or self.threads == 1:
+            yield from self.map(function, shared, tasks)
+            return
+        # Unlike an executor, this pool lets an interrupted training end without waiting for its tasks.
+        with ThreadPool(self.threads) as pool, threadpool_limits(1):
+            yield from pool.imap(partial(function, shared), tasks)
 
     def track(self, steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
         """Yields `steps` under a progress bar, which goes when they end or the caller stops early."""

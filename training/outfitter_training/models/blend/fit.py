@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
 from outfitter.models.base import Job
+from outfitter.store import Stored
 from outfitter_training.evidence import Evidence
 from outfitter_training.models.base import Fitted
 from outfitter_training.models.blend.examples import Examples, examples
@@ -22,7 +23,7 @@ FEWEST_SETS: Final = 300
 QUESTIONS: Final = 20_000
 MOST_FOLDS: Final = 6
 
-Fold = tuple[Lessons, list[Question], np.random.Generator]
+Fold = tuple[Lessons, list[Question] | None, np.random.Generator]
 
 
 def for_completing(evidence: Evidence, run: Run) -> Fitted:
@@ -36,21 +37,28 @@ def for_ranking(evidence: Evidence, run: Run) -> Fitted:
 def _fit(job: Job, evidence: Evidence, run: Run) -> Fitted:
     random, lessons = run.random(f"blend {job}"), Lessons.of(job, evidence)
     parts = Parts(lessons, evidence, learned=lessons.usable_sets >= FEWEST_SETS)
+    arrays, held_out = cross_fitted(parts, lessons, run, random)
     if parts.learned:
-        network, figures = fit_ranker(cross_fitted(parts, lessons, run, random), run, random)
+        network, figures = fit_ranker(Examples.joined(held_out), run, random)
     else:
         network, figures = fixed_network(job, parts.attributes), {}
-    arrays = parts.fitted(lessons, random) | network.stored("network")
+    arrays |= network.stored("network")
     if job == "rank":
         arrays["shopper_lists"] = shopper_lists(arrays, parts.content, evidence.whole_histories, run)
     settings = {"weights": "learned" if parts.learned else "fixed", "attributes": parts.attributes.names}
     return Fitted("blend", arrays, settings, figures)
 
 
-def cross_fitted(parts: Parts, lessons: Lessons, run: Run, random: np.random.Generator) -> Examples:
-    folds = list(_enough_folds(lessons, random))
-    found = run.map(_fold_examples, parts, folds)
-    return Examples.joined(list(run.track(found, f"Cross-fitting signals to {lessons.job}", len(folds))))
+def cross_fitted(
+    parts: Parts, lessons: Lessons, run: Run, random: np.random.Generator
+) -> tuple[dict[str, Stored], list[Examples]]:
+    """The arrays fitted on everything, and the examples of each fold."""
+    whole: Fold = lessons, None, random.spawn(1)[0]
+    folds = [whole, *(_enough_folds(lessons, random) if parts.learned else ())]
+    arrays, *held_out = run.track(
+        run.map_on_cores(_fitted, parts, folds), f"Fitting signals to {lessons.job}", len(folds)
+    )
+    return arrays, held_out
 
 
 def _enough_folds(lessons: Lessons, random: np.random.Generator) -> Iterator[Fold]:
@@ -62,6 +70,8 @@ def _enough_folds(lessons: Lessons, random: np.random.Generator) -> Iterator[Fol
             return
 
 
-def _fold_examples(parts: Parts, fold: Fold) -> Examples:
-    kept, questions, random = fold
-    return examples(parts.fitted(kept, random), parts.content, kept, questions, random)
+def _fitted(parts: Parts, fold: Fold) -> Any:
+    """The examples that a fold's questions give or, where nothing is held out, the arrays themselves."""
+    lessons, questions, random = fold
+    arrays = parts.fitted(lessons, random)
+    return arrays if questions is None else examples(arrays, parts.content, lessons, questions, random)

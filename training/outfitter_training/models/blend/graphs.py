@@ -27,7 +27,7 @@ def fixed_lists(lessons: Lessons, evidence: Evidence) -> dict[int, Rows]:
     return {
         signals.ALIKE: alikes if len(alikes.items) else near_ids,
         signals.NEAR_IDS: near_ids,
-        signals.LINKS: _walkable(lessons.links + 0.5 * lessons.links.T),
+        signals.LINKS: _linked(lessons.links),
         signals.ELSEWHERE: _walkable(cooccurrence(lessons.elsewhere, evidence.item_count)),
     }
 
@@ -94,6 +94,14 @@ def _near_pairs(sets: Rows) -> tuple[np.ndarray, np.ndarray]:
     after = np.minimum(sets.starts[sets.row_of_entry + 1] - entries - 1, WINDOW)
     firsts = np.repeat(entries, after)
     return firsts, firsts + 1 + np.arange(len(firsts)) - np.repeat(after.cumsum() - after, after)
+
+
+def _linked(links: csr_array) -> Rows:
+    """A link is little weaker for being one of many, so rows are only half-way normalised."""
+    both_ways = (links + 0.4 * links.T).tocsr()
+    totals = both_ways.sum(axis=1)
+    both_ways.data /= np.repeat(np.sqrt(totals * totals.mean()), np.diff(both_ways.indptr))
+    return _strongest(both_ways)
 
 
 def _walkable(graph: csr_array) -> Rows:

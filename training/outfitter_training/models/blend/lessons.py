@@ -18,6 +18,7 @@ from outfitter.arrays import Floats, Ints, Mask, Rows
 from outfitter.models.base import Job
 from outfitter_training.clashes import clashes
 from outfitter_training.evidence import Evidence
+from outfitter_training.shop.tables import ITEM, RELATED
 
 HELD_OUT_SHARE: Final = 0.1
 # A product page gives one piece and a cart a few, so some questions give only a part of the outfit.
@@ -43,7 +44,7 @@ class Lessons:
     days: NDArray[np.float64]
     # The shop's other kind of evidence: baskets beside outfits, outfits beside histories.
     elsewhere: Rows
-    # How many kinds of link join two items. Substitutes say nothing of what completes an outfit.
+    # How strongly the shop links two items. Substitutes say nothing of what completes an outfit.
     links: csr_array
     # For baskets that stand in for outfits: each item's product and kind, and which kinds are not worn together.
     alternatives: tuple[Ints, NDArray[np.uint8], Mask] | None = None
@@ -82,6 +83,14 @@ class Lessons:
         sets = self.sets.take(np.flatnonzero(self.sets.sizes > 1))
         return int(self.companions(sets.items[sets.starts[:-1]], sets.items[sets.starts[1:] - 1]).sum())
 
+    @property
+    def orderedness(self) -> float:
+        """From 0 to 1: how often an entry truly comes after the one before it, and not at the same moment."""
+        within_a_set = np.diff(self.sets.row_of_entry) == 0
+        if self.job == "complete" or not within_a_set.any():
+            return float(self.job == "rank")
+        return float((np.diff(self.days) != 0)[within_a_set].mean())
+
     def where(self, keep: Mask) -> "Lessons":
         return replace(self, sets=self.sets.where(keep), days=self.days[keep])
 
@@ -115,7 +124,7 @@ class Lessons:
         count = min(most, len(shoppers), max(1, int(HELD_OUT_SHARE * len(self.sets.items))))
         dated = not np.isnan(self.days).any()
         # Each shopper has one last item, unless several share the last moment: then any of them may be it.
-        rounds = 3 if dated and (np.diff(self.days) == 0).mean() > 0.3 else 1
+        rounds = 3 if self.orderedness < 0.7 else 1
         for chosen in np.array_split(shoppers, max(1, len(shoppers) // count)) * rounds:
             keep, questions = np.ones(len(self.sets.items), np.bool_), []
             for shopper in chosen[:count]:
@@ -131,7 +140,12 @@ class Lessons:
 
 
 def _links(evidence: Evidence, kinds: tuple[str, ...]) -> csr_array:
-    return sum(evidence.links((kind,)) for kind in kinds)
+    """Each kind of link adds to a pair's weight. Exports list an item's strongest links first, so those add most."""
+    links = evidence.shop.links.filter(pl.col(c.KIND).is_in(kinds), pl.col(ITEM) != pl.col(RELATED))
+    links = links.unique([ITEM, RELATED, c.KIND], keep="first", maintain_order=True)
+    weights = links.select((1 + pl.int_range(pl.len()).over(ITEM, c.KIND)) ** -0.4).to_series().to_numpy()
+    ends = links[ITEM].to_numpy(), links[RELATED].to_numpy()
+    return csr_array((weights.astype(np.float32), ends), shape=(evidence.item_count,) * 2)
 
 
 def groups(catalog: pl.DataFrame, column: str) -> Ints:

@@ -23,7 +23,9 @@ def shopper_lists(arrays: dict[str, Stored], content: dict[str, Stored], histori
     """Stock plays no part: it will have changed by the time that a list is shown."""
     shoppers = np.arange(len(histories))
     chunks = [histories.take(shoppers[start : start + _CHUNK]) for start in shoppers[::_CHUNK]]
-    parts = list(run.track(run.map(_lists, (arrays, content), chunks), "Ranking for each shopper", len(chunks)))
+    parts = list(
+        run.track(run.map_on_cores(_lists, (arrays, content), chunks), "Ranking for each shopper", len(chunks))
+    )
     return Rows(
         np.concatenate([[0], *(part.sizes for part in parts)]).cumsum(),
         np.concatenate([NO_ITEMS, *(part.items for part in parts)]),

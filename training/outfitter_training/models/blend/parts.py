@@ -37,6 +37,7 @@ class Parts:
         self.attributes = Attributes.choose(evidence.described.attributes, learned)
         self._described = evidence.described
         self._lists = graphs.fixed_lists(lessons, evidence)
+        self._id_order = graphs.id_order(evidence.catalog)
         self._standing = Standing(evidence)
 
     def fitted(self, lessons: Lessons, random: np.random.Generator) -> dict[str, Stored]:
@@ -45,7 +46,9 @@ class Parts:
         if self.learned:
             # Its steps are too small to gain from a second thread.
             with torch_device(1) as device:
-                embedding, query = fit_tower(_with_links(lessons, random), self._described, random, device)
+                embedding, query = fit_tower(
+                    _with_links(lessons, random), self._described, self._id_order, random, device
+                )
             affinity = attributes.learned_affinity(lessons.sets)
         else:
             embedding, query = fixed_tower(lessons.job, self._described, attributes)
@@ -53,7 +56,7 @@ class Parts:
         of_items = self._standing.signals(lessons, lists)
         popularity = of_items[:, signals.POPULARITY]
         priors = popularity / TOWER_TRUST if self.learned else WEIGHTS[lessons.job]["popularity"] * popularity
-        ages = np.arange(LONGEST_QUERY)[::-1] * (lessons.job == "rank")
+        ages = np.arange(LONGEST_QUERY)[::-1] * lessons.orderedness
         mix = POOL_MIX | ({"alike": 0} if lessons.job == "complete" else {})
         return {
             **clustered("embedding", embedding, priors, random, ALWAYS_SEARCHED),
@@ -65,8 +68,8 @@ class Parts:
             "value_counts": attributes.value_counts,
             "item_signals": of_items,
             "recency": np.array([(1 + ages / 4) ** -0.7, 0.5**ages], np.float32),
-            # The focus of a history is its latest items; of an outfit, its rarest.
-            "telling": np.exp(-0.7 * popularity * (lessons.job == "complete")),
+            # The focus of a sequence is its latest items; of an outfit or a basket, its rarest.
+            "telling": np.exp(-0.7 * popularity * (1 - lessons.orderedness)),
             "mix": np.array([mix.get(mass, 0) for mass in signals.MASSES], np.float32),
         }
 

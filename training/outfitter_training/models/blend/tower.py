@@ -25,6 +25,8 @@ LONGEST_SET: Final = 12
 RIVALS: Final = 384
 # A small shop is gone through many times and a large one few, and past the last figure the time stops growing.
 MOST_EPOCHS, ENOUGH_SAMPLES, FEWEST_EPOCHS, MOST_SAMPLES = 16, 500_000, 6, 2_000_000
+ID_RUNS: Final = 100
+RUN_WEIGHT: Final = 0.3
 STEPS: Final = 1_800
 NETWORK_RATE: Final = 0.004
 WORD_RATE: Final = 0.03
@@ -47,7 +49,7 @@ BARE: Final = Settings(length=2.0, id_rate=0.05, dropout=0.6)
 
 
 class Tower(nn.Module):
-    def __init__(self, described: Described, random: np.random.Generator, device: torch.device) -> None:
+    def __init__(self, described: Described, id_order: Ints, random: np.random.Generator, device: torch.device) -> None:
         super().__init__()
         self.device, self._tokens = device, described.tokens
         self._photos = torch.from_numpy(described.photos).to(device) if described.photos.any() else None
@@ -56,6 +58,8 @@ class Tower(nn.Module):
         self.ids = Table(np.zeros((len(self._tokens), WIDTH), np.float32), self.settings.id_rate, ID_DECAY, device)
         words = 0.3 * random.standard_normal((len(described.token_vectors), WIDTH), np.float32)
         self.words = Table(words, WORD_RATE, 0, device)
+        self._runs = self.tensor(id_order.astype(np.int64) * ID_RUNS // len(id_order))
+        self.runs = Table(np.zeros((ID_RUNS, WIDTH), np.float32), WORD_RATE, 0, device)
         self.photo = uniform(described.photos.shape[1], WIDTH, random)
         self.item = Layers((WIDTH, 2 * WIDTH, WIDTH), torch.eye(WIDTH), random)
         self.query = Layers((WIDTH, 2 * WIDTH, WIDTH), 0.3 * torch.eye(WIDTH), random)
@@ -69,6 +73,7 @@ class Tower(nn.Module):
             if self.training:
                 embedded = embedded * self._kept((len(items), 1), ID_DROPOUT)
             embedded = embedded + self.item(self._described(items, rows))
+        embedded = embedded + RUN_WEIGHT * self.runs.take(self._runs.index_select(0, rows))
         return self.settings.length * functional.normalize(embedded, eps=0.01)
 
     def _described(self, items: Ints, rows: Tensor) -> Tensor:
@@ -117,9 +122,9 @@ class Tower(nn.Module):
 
 
 def fit_tower(
-    sets: Rows, described: Described, random: np.random.Generator, device: torch.device
+    sets: Rows, described: Described, id_order: Ints, random: np.random.Generator, device: torch.device
 ) -> tuple[Floats, Network]:
-    sets, tower = _in_pieces(sets), Tower(described, random, device)
+    sets, tower = _in_pieces(sets), Tower(described, id_order, random, device)
     if tower.is_bare:
         seen = tower.tensor(np.unique(sets.items))
         tower.ids.values[seen] = torch.from_numpy(0.1 * random.standard_normal((len(seen), WIDTH), np.float32)).to(
@@ -140,6 +145,7 @@ def fit_tower(
         optimiser.step()
         tower.ids.step(scale)
         tower.words.step(scale)
+        tower.runs.step(scale)
     return tower.exported()
 
 
