@@ -58,6 +58,7 @@ def main():
             ray = ("--ray", head.address)
             same["The export"] = exported(*ray) == exported()
             same["The version"] = trained("spread", *ray) == alone
+            eventually(lambda: not list(folder.glob("outfitter-*")), 20)  # the workers' copies of files are gone
             same["With a worker and a node killed"] = (
                 trained("killed", *ray, meanwhile=kill_a_worker_then_a_node) == alone
             )

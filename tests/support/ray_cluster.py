@@ -1,14 +1,22 @@
-"""Ray nodes on loopback. As a program, this is `ray` without the one process that would reach out."""
+"""Ray nodes on loopback. As a program, this is `ray` without the parts that would reach out."""
 
 import os
+import secrets
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from tests.support.processes import Process, environment, free_port
 
-# For every process that joins. The first makes Ray take 127.0.0.1 rather than find its address by a route outwards.
-ON_LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
+# At 0, Ray takes 127.0.0.1 rather than find its address by a route outwards.
+_SEVERAL_MACHINES = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
+# For every process that joins.
+ON_LOOPBACK = {
+    _SEVERAL_MACHINES: "0",
+    "RAY_USAGE_STATS_ENABLED": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_AUTH_TOKEN": secrets.token_hex(32),
+}
 
 
 class RayNode(Process):
@@ -38,9 +46,14 @@ class RayNode(Process):
 
 
 if __name__ == "__main__":
+    # Adding a node needs it at 1, so this process is told its address instead. Its children get the 0.
+    os.environ[_SEVERAL_MACHINES] = "1"
+    from ray._private import services
     from ray._private.node import Node
     from ray.scripts.scripts import main
 
+    os.environ[_SEVERAL_MACHINES] = "0"
+    services.node_ip_address_from_perspective = lambda *_: "127.0.0.1"
     # Even with the dashboard and usage statistics off, that process asks cloud metadata addresses and reports home.
     Node.start_api_server = lambda *_, **__: None
     main()
