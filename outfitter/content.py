@@ -7,7 +7,8 @@ import polars as pl
 
 from outfitter import columns as c
 from outfitter import wear
-from outfitter.arrays import Floats, Rows, unit
+from outfitter.arrays import Floats, Ints, Rows, unit
+from outfitter.eligible import Eligible
 from outfitter.models.clustered import ClusteredVectors
 from outfitter.store import Part
 
@@ -21,6 +22,7 @@ NOT_ATTRIBUTES: Final = (c.ITEM_ID, c.IN_STOCK, c.URL, c.IMAGE, c.SIZE, c.DESCRI
 _WORD_SOURCES: Final = {c.TITLE: 0.7, c.DESCRIPTION: 0.4}
 _STRESS: Final = {c.CATEGORY: 2.0, c.SLOT: 2.0, c.GENDER: 2.0, "@piece": 2.0}
 _WORDS_READ: Final = 60
+_ALIKES_COMPARED: Final = 100
 
 
 def attributes(catalog: pl.DataFrame) -> pl.DataFrame:
@@ -85,16 +87,26 @@ def project_photos(vectors: Floats, mean: Floats, axes: Floats) -> Floats:
 class Content:
     def __init__(self, part: Part) -> None:
         self.vectors = ClusteredVectors(part, "content")
-        self.tokens = part.rows("tokens")
+        self._tokens = part.rows("tokens")
         self.token_vectors: Floats = part.array("token_vectors")
         self.photo_mean: Floats = part.array("photo_mean")
         self._photo_axes: Floats = part.array("photo_axes")
         self._part = part
 
-    def describe(self, rows: pl.DataFrame, photos: list[Floats | None]) -> Floats:
-        """The content vectors of catalog rows that training never saw."""
+    def most_alike(self, rows: pl.DataFrame, photos: list[Floats | None], among: list[Eligible]) -> Ints:
+        """For each catalog row that training never saw, the eligible trained item that is most like it."""
         tokens = weighted_tokens(token_lists(rows, attributes(rows)), self._part.table("vocabulary"), rows.height)
         width = len(self.photo_mean)
         # A vector sent for an earlier version may be of another encoder.
-        vectors = np.array([np.zeros(width) if photo is None or len(photo) != width else photo for photo in photos])
-        return content_vectors(tokens, self.token_vectors, project_photos(vectors, self.photo_mean, self._photo_axes))
+        visual = np.array([np.zeros(width) if photo is None or len(photo) != width else photo for photo in photos])
+        vectors = content_vectors(tokens, self.token_vectors, project_photos(visual, self.photo_mean, self._photo_axes))
+        found, own_weights = np.empty(rows.height, np.int32), np.zeros(len(self.token_vectors), np.float32)
+        for row, (vector, eligible) in enumerate(zip(vectors, among, strict=True)):
+            # The short vectors blur rare words, such as a product's name, so the tokens themselves decide.
+            near = np.sort(self.vectors.search(vector, eligible, _ALIKES_COMPARED))
+            (own, weights), theirs = tokens[row], self._tokens.take(near)
+            own_weights[own] = weights
+            shared = theirs.sums(theirs.weights * own_weights[theirs.items])
+            own_weights[own] = 0
+            found[row] = near[(2 * shared + self.vectors.of(near) @ vector).argmax()]
+        return found

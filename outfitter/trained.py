@@ -51,12 +51,9 @@ class Trained:
 
     def stand_ins(self, rows: pl.DataFrame, vectors: list[Floats | None]) -> Ints:
         """For each new catalog row, the trained item most like it: of its own slot and wearer, if there is one."""
-        found = []
-        for kind, vector in zip(wear.kinds(rows), self.facts.content.describe(rows, vectors), strict=True):
-            allowed = np.arange(KINDS) == kind if self._everything.count_by_kind[kind] else ANY_KIND
-            eligible = Eligible(self._everything, allowed, NO_ITEMS)
-            found.append(self.facts.content.vectors.search(vector, eligible, 1)[0])
-        return np.array(found, np.int32)
+        shelf = self._everything
+        kinds = [np.arange(KINDS) == kind if shelf.count_by_kind[kind] else ANY_KIND for kind in wear.kinds(rows)]
+        return self.facts.content.most_alike(rows, vectors, [Eligible(shelf, allowed, NO_ITEMS) for allowed in kinds])
 
     @cached_property
     def _everything(self) -> Shelf:
