@@ -87,7 +87,8 @@ def _new_photos(
     """What each batch has to encode, by digest, and no photo twice. Every image goes in `found`, less its content."""
     sent: set[bytes] = set()
     for batch in batches:
-        new, origins = {}, {}
+        new: dict[bytes, bytes] = {}
+        origins: dict[bytes, bytes] = {}
         for image, photo in batch.items():
             if isinstance(photo, _Photo) and photo.content is not None and photo.digest not in sent:
                 new[photo.digest] = photo.content
