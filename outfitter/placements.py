@@ -95,10 +95,13 @@ class Placement:
 class Placements:
     """The placements over one catalog."""
 
-    def __init__(self, by_name: Mapping[str, Placement], catalog: Catalog) -> None:
+    def __init__(self, by_name: Mapping[str, Placement], catalog: Catalog, earlier: "Placements | None" = None) -> None:
         self.by_name = by_name
         self._catalog = catalog
         self._for_items: dict[Placement, dict[int, list[ForItem]]] = {}
+        # Most changes to a catalog leave its ids alone.
+        if earlier is not None and earlier._catalog.names is catalog.names:
+            self._for_items = {it: earlier._for_items[it] for it in by_name.values() if it in earlier._for_items}
 
     def applied(self, question: Question) -> Question:
         """The question with its placement's fields under its own, and with its arm."""

@@ -15,7 +15,7 @@ class ReadOnlyLog(Log):
         self.kind = kind
         self._kept = News(0, None, [])
 
-    def append(self, entry: bytes, events: Sequence[Event] = (), forget: int | None = None) -> int:
+    def append(self, entry: bytes, events: Sequence[Event] = (), forget: Sequence[int] = ()) -> int:
         raise UnavailableError("with a store on S3, live changes are kept in Redis: set OUTFITTER_REDIS_URL")
 
     def read(self, after: int) -> News:

@@ -165,7 +165,8 @@ class Live:
         trained, after = view.engine.trained, max(view.catalog_position, view.baseline.position)
         catalog = revised(view.engine.catalog, trained, view.baseline, state, after)
         engine = Engine(trained, catalog, list(reversed(state.looks.values())))
-        return View(engine, view.baseline, state.catalog_position, Placements(state.placements.copy(), catalog))
+        placements = Placements(state.placements.copy(), catalog, view.placements)
+        return View(engine, view.baseline, state.catalog_position, placements)
 
 
 def _after(shopper: Shopper, events: Iterable[dict[str, Any]], catalog: Catalog) -> Shopper:

@@ -89,6 +89,14 @@ def test_a_webhook_of_an_unchanged_product_agrees_with_the_import(shop):
     assert variants(shop) == before
 
 
+def test_a_restocked_item_does_not_get_its_handle_as_a_size(shop):
+    shop.patch({"sku": "TW-S", "in_stock": False})
+    shop.patch({"item_id": "tee-white:white", "in_stock": True})
+    assert "tee-white:white" in shop.offered()
+    send(shop, "products/update", product([("S", "White", "TW-S")], stock=[0], id=2, handle="tee-white"))
+    assert "tee-white:white" not in shop.offered()
+
+
 def test_colours_and_sizes_come_and_go(shop):
     changed = [("S", "Navy Blue", "NB-S"), ("L", "Navy Blue", "NB-L"), ("S", "Rosé", "TW-S")]
     send(shop, "products/update", product(changed, stock=(0, 1, 1), price="45.50", body_html="<p>Soft</p>"))

@@ -62,7 +62,7 @@ def test_every_example_in_the_schema_works(http):
             assert (example is not None) == ("requestBody" in operation), path
             if example is not None:
                 path_id = operation.get("parameters", [{}])[0].get("example", "")
-                response = http.request(method, path.replace("{id}", path_id), json=example)
+                response = http.request(method, path.format(id=path_id, name=path_id), json=example)
                 assert response.status_code == 200, (path, response.text)
                 tried += 1
     assert tried >= 8

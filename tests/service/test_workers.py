@@ -88,25 +88,6 @@ def test_workers_share_answers_through_redis(shop, workers):
     assert [rank(worker, k=7)[0] for worker in workers] == ["miss", "hit" if shop.redis else "miss"]
 
 
-def test_a_visitor_keeps_their_arm_and_no_cached_answer_crosses_arms(shop, workers):
-    def arms(client):
-        body = {"items": ["shirt-red"], "placement": "page"}
-        answers = [client.post("/outfits/complete", json=body | {"user_id": f"v{it}"}).json() for it in range(8)]
-        return [(answer.get("arm"), answer.get("model")) for answer in answers]
-
-    # Written out, as they must not change from one release to the next either.
-    expected = [("holdout", "popular") if letter == "h" else ("main", "ib-cf") for letter in "mmhmhhmh"]
-    assert workers[0].put("/placements/page", json={"holdout": {"share": 0.5}}).status_code == 200
-    on_all(workers, lambda worker: worker.get("/placements/page").status_code == 200)
-    assert [arms(worker) for worker in workers * 2] == [expected] * 4
-    newer = shop.train()
-    on_all(workers, lambda worker: worker.get("/health/ready").json()["version"] == newer)
-    assert [arms(worker) for worker in workers] == [expected] * 2
-    restarted = shop.open()
-    assert [restarted.rank(f"v{it}", placement="page")["arm"] for it in range(8)] == [arm for arm, _ in expected]
-    assert workers[0].post("/webhooks/shopify").status_code == 404
-
-
 def test_only_cached_answers_expire(shop):
     redis = with_redis(shop).client
     assert {(b":answers:" in key, redis.ttl(key) > 0) for key in redis.scan_iter()} == {(True, True), (False, False)}
@@ -170,6 +151,25 @@ def test_answers_go_on_while_redis_is_away(shop, workers, stop):
     on_all(workers, lambda worker: "shirt-red" not in rank(worker, user, k=33)[1])
     assert workers[0].patch("/items", json=[{"item_id": "shirt-green", "in_stock": True}]).status_code == 200
     on_all(workers, lambda worker: "shirt-green" in rank(worker)[1])
+
+
+def test_a_visitor_keeps_their_arm_and_no_cached_answer_crosses_arms(shop, workers):
+    def arms(client):
+        body = {"items": ["shirt-red"], "placement": "page"}
+        answers = [client.post("/outfits/complete", json=body | {"user_id": f"v{it}"}).json() for it in range(8)]
+        return [(answer.get("arm"), answer.get("model")) for answer in answers]
+
+    # Written out, as they must not change from one release to the next either.
+    expected = [("holdout", "popular") if letter == "h" else ("main", "ib-cf") for letter in "mmhmhhmh"]
+    assert workers[0].put("/placements/page", json={"holdout": {"share": 0.5}}).status_code == 200
+    on_all(workers, lambda worker: worker.get("/placements/page").status_code == 200)
+    assert [arms(worker) for worker in workers * 2] == [expected] * 4
+    newer = shop.train()
+    on_all(workers, lambda worker: worker.get("/health/ready").json()["version"] == newer)
+    assert [arms(worker) for worker in workers] == [expected] * 2
+    restarted = shop.open()
+    assert [restarted.rank(f"v{it}", placement="page")["arm"] for it in range(8)] == [arm for arm, _ in expected]
+    assert workers[0].post("/webhooks/shopify").status_code == 404
 
 
 def test_a_stop_is_graceful_and_the_log_is_json_that_names_no_shopper(shop):

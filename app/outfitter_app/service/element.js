@@ -84,7 +84,9 @@
     }
 
     async #show(signal) {
-      const [item, placement, k, currency, named] = Look.observedAttributes.map((it) => this.getAttribute(it) || undefined);
+      const [item, placement, k, currency, named] = Look.observedAttributes.map(
+        (it) => this.getAttribute(it) || undefined,
+      );
       this.removeAttribute("ready");
       this.querySelector(":scope > .outfitter-items")?.remove();
       if (!item || !this.isConnected) return;

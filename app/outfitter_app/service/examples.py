@@ -8,7 +8,7 @@ from outfitter.engine import Engine
 _ERRORS: Final = {
     "401": "The key is missing or wrong, or is the read key",
     "403": "The service has no key, and the request came from another site's page or under another host name",
-    "404": "No such item or shopper",
+    "404": "No such item, shopper or placement",
     "413": "The body is too large",
     "503": "No version is loaded yet, or the live state is out of reach",
 }
@@ -23,7 +23,7 @@ def documented(schema: dict[str, Any], engine: Engine | None) -> dict[str, Any]:
     for path, methods in schema["paths"].items():
         for operation in methods.values():
             for status, description in _ERRORS.items():
-                if {"404": "{id}" in path, "413": "requestBody" in operation}.get(status, True):
+                if {"404": "{" in path, "413": "requestBody" in operation}.get(status, True):
                     operation["responses"][status] = {"description": description}
             path_id, body = examples.get(operation["operationId"], (None, None))
             if body is not None:
@@ -46,6 +46,7 @@ def _examples(engine: Engine) -> dict[str, tuple[str | None, Any]]:
         "get_item": (items[0], None),
         "patch_items": (None, [{"item_id": "your-item", "in_stock": False}]),
         "post_events": (None, [{"user_id": "visitor", "item_id": items[0], "event": "view", "event_id": "example"}]),
+        "put_placement": ("example", {"k": 4, "holdout": {"share": 0.1, "model": "popular"}}),
         "post_outfits": (None, [{"items": ["your-top", "your-trousers"]}]),
         "delete_outfits": (None, [{"items": ["your-top", "your-trousers"]}]),
     }

@@ -22,11 +22,17 @@ _ELEMENT: Final = FilePath(__file__).with_name("element.js")
 def storefront_routes(follower: Follower) -> APIRouter:
     router, script = APIRouter(tags=["Storefront"]), _ELEMENT.read_bytes()
 
-    async def put_placement(name: PlacementName, body: PlacementFields) -> writes.Placed:  # type: ignore[valid-type]
+    async def put_placement(name: PlacementName, body: PlacementFields) -> writes.Placed:
         """Stores request fields under a name, in place of any that were there."""
         return await follower.write(lambda live: writes.put_placement(live, name, body))
 
-    router.add_api_route("/placements/{name}", put_placement, methods=["PUT"], route_class_override=BodyRoute)
+    router.add_api_route(
+        "/placements/{name}",
+        put_placement,
+        methods=["PUT"],
+        operation_id="put_placement",
+        route_class_override=BodyRoute,
+    )
 
     @router.get("/placements")
     async def list_placements() -> dict[str, dict[str, Any]]:

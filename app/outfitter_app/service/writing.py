@@ -75,8 +75,8 @@ def _record_from_browser(live: Live, rows: list[EventRow]) -> writes.Recorded:
         raise RequestError("body", f"The read key may send at most {MOST_FROM_BROWSERS} events at once")
     if any(row.event not in EXPOSURES or not row.model_fields_set.issubset(_FROM_BROWSERS) for row in rows):
         raise UnauthorizedError(f"The read key may send only impressions and clicks, with {', '.join(_FROM_BROWSERS)}")
-    placements = live.catch_up().placements.by_name
     for place, row in enumerate(rows):
-        if row.placement is not None and row.placement not in placements:
+        is_known = row.placement is None or row.placement in live.view.placements.by_name
+        if not is_known and row.placement not in live.catch_up().placements.by_name:
             raise RequestError(f"{place}.placement", f"No placement {row.placement!r}")
     return writes.record_events(live, rows)

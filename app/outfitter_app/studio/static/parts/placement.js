@@ -27,18 +27,23 @@ export function settings(studio, { k, diversity, max_per, model, holdout }, chan
     "div.settings",
     null,
     numberField("Items", k, { min: 1, max: 100, placeholder: 10 }, (k) => change({ k })),
-    hasColumn(studio, "category") && numberField("Per category", max_per?.category, { min: 1, placeholder: "Any" }, cap),
+    hasColumn(studio, "category") &&
+      numberField("Per category", max_per?.category, { min: 1, placeholder: "Any" }, cap),
     numberField("Variety", diversity, { min: 0, max: 1, step: 0.1, placeholder: 0 }, (it) => change({ diversity: it })),
     selectField("Model", [["", "Default"], ...models], model, (model) => change({ model })),
     numberField("Held out, %", percent, { min: 0, max: 99, step: "any", placeholder: 0 }, holdOut),
     holdout &&
-      selectField("They get", models, holdout.model ?? "popular", (it) => change({ holdout: { ...holdout, model: it } })),
+      selectField("They get", models, holdout.model ?? "popular", (it) =>
+        change({ holdout: { ...holdout, model: it } }),
+      ),
   );
 }
 
 const inWords = (condition) =>
   condition.constructor === Object
-    ? Object.entries(condition).flatMap(([word, value]) => (value === null ? [] : `${word} ${inWords(value)}`)).join(", ")
+    ? Object.entries(condition)
+        .flatMap(([word, value]) => (value === null ? [] : `${word} ${inWords(value)}`))
+        .join(", ")
     : [condition].flat().join(" or ");
 
 /** The filter and the boosts: a column, a value and what to do with the items that have it. */

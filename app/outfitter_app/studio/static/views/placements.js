@@ -30,7 +30,9 @@ export default {
       const name = all.has(studio.one("placement")) ? studio.one("placement") : [...all.keys()][0];
       mark = name && marking(studio, name, all.get(name));
       const none = notice("No placement yet", "A placement is one spot on your site, such as product-page. Name one.");
-      const below = name ? [editor(studio, name, all.get(name)), await preview(studio, name, all.get(name), signal)] : none;
+      const below = name
+        ? [editor(studio, name, all.get(name)), await preview(studio, name, all.get(name), signal)]
+        : none;
       return h("div.stack", null, picker(studio, all, name), below);
     });
     const main = page("Steer a placement", field("A click in the catalog", click), content);
@@ -110,15 +112,26 @@ async function preview(studio, name, fields, signal) {
     const extra = h("div.marks", null, !pin.includes(item.item_id) && act("Pin", "pin"), act("Ban", "exclude"));
     return card(item, { verb: "Details of", choose: inspect, extra });
   };
-  const pieces = [row(given, "Around", () => studio.go({ around: null })), row(pinned, "Pinned", unmark), row(banned, "Banned", unmark)];
-  const scope = around.length ? "Pins and bans are for this item alone" : "Pins and bans are for every item. Click one in the catalog for its own";
+  const pieces = [
+    row(given, "Around", () => studio.go({ around: null })),
+    row(pinned, "Pinned", unmark),
+    row(banned, "Banned", unmark),
+  ];
+  const scope = around.length ? "For this item alone" : "For every item. Click one in the catalog to give it its own";
   return [
-    h("section", { "aria-label": "Pins and bans" }, heading("Pins and bans", h("p.muted", null, scope)), h("ul.pieces", null, pieces)),
+    h(
+      "section",
+      { "aria-label": "Pins and bans" },
+      heading("Pins and bans", h("p.muted", null, scope)),
+      h("ul.pieces", null, pieces),
+    ),
     h(
       "section",
       { "aria-label": "Preview" },
       heading("What shoppers see", modelNote(answer)),
-      answer.items.length ? h("ol.cards", null, answer.items.map(shown)) : notice("Nothing qualifies", "Remove a rule."),
+      answer.items.length
+        ? h("ol.cards", null, answer.items.map(shown))
+        : notice("Nothing qualifies", "Remove a rule."),
       curlLine(studio, request),
     ),
   ];

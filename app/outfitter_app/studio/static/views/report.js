@@ -23,7 +23,10 @@ export default {
       null,
       region(studio, { watch: [], loading: "Counting visitors" }, async (signal) => {
         const trials = await studio.api.send(get("report"), signal);
-        const none = notice("No impression has been reported yet", "Put the outfitter-look element on a page of your shop.");
+        const none = notice(
+          "No impression has been reported yet",
+          "Put the outfitter-look element on a page of your shop.",
+        );
         return h("div.stack", null, trials.length ? trials.map(described) : none, curlLine(studio, get("report")));
       }),
     ),
@@ -39,7 +42,11 @@ function described({ placement, holdout, first_seen, last_seen, arms, lifts, ver
   const held = holdout ? `${percent(holdout.share)} held out on ${holdout.model}. ` : "";
   const row = (name, ...cells) => h("tr", null, h("th", { scope: "row" }, name), cells);
   const ofArm = ([name, arm]) =>
-    row(capitalised(name), h("td", null, number(arm.visitors)), MEASURES.map(([key, , format]) => cell(arm[key], format)));
+    row(
+      capitalised(name),
+      h("td", null, number(arm.visitors)),
+      MEASURES.map(([key, , format]) => cell(arm[key], format)),
+    );
   const signed = (value) => percent(value, "always");
   const labels = ["Arm", "Visitors", ...MEASURES.map(([, label]) => label)];
   return h(
@@ -50,9 +57,18 @@ function described({ placement, holdout, first_seen, last_seen, arms, lifts, ver
     h(
       "table",
       null,
-      h("tr", null, labels.map((label) => h("th", { scope: "col" }, label))),
+      h(
+        "tr",
+        null,
+        labels.map((label) => h("th", { scope: "col" }, label)),
+      ),
       Object.entries(arms).map(ofArm),
-      holdout && row("Lift", h("td"), MEASURES.map(([key]) => cell(lifts[key], signed))),
+      holdout &&
+        row(
+          "Lift",
+          h("td"),
+          MEASURES.map(([key]) => cell(lifts[key], signed)),
+        ),
     ),
   );
 }
