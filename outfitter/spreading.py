@@ -1,10 +1,13 @@
 """Running one function over many tasks, in this process or on a Ray cluster."""
 
+import os
+import subprocess
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Protocol, Self, TypeVar
+from tempfile import mkdtemp
+from typing import Any, Final, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +17,8 @@ from outfitter.extras import naming_the_extra
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+# Waits in the background for its input to close, which happens however the process at the other end goes.
+_DELETE_ON_CLOSE: Final = 'exec 3<&0; (read -r _ <&3; rm -rf "$1") >/dev/null 2>&1 &'
 
 
 class Spread(Protocol):
@@ -44,7 +49,6 @@ class Carried:
 
     def __init__(self, folder: Path, files: Iterable[str]) -> None:
         self.folder, self._files = folder, list(files)
-        self._copy: TemporaryDirectory[str] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         contents = {file: np.fromfile(self.folder / file, np.uint8) for file in self._files}
@@ -52,9 +56,13 @@ class Carried:
 
     @classmethod
     def _unpacked(cls, name: str, contents: dict[str, NDArray[np.uint8]]) -> Self:
-        copy = TemporaryDirectory(prefix="outfitter-")
-        carried = cls(Path(copy.name, name), contents)
-        carried._copy = copy
+        copy = mkdtemp(prefix="outfitter-")
+        carried = cls(Path(copy, name), contents)
+        # Ray ends its workers with no chance to tidy up, and a version holds what shoppers bought.
+        reader, writer = os.pipe()
+        subprocess.run(["sh", "-c", _DELETE_ON_CLOSE, "sh", copy], stdin=reader, start_new_session=True, check=True)
+        os.close(reader)
+        weakref.finalize(carried, os.close, writer)
         for file, content in contents.items():
             (carried.folder / file).parent.mkdir(parents=True, exist_ok=True)
             content.tofile(carried.folder / file)

@@ -3,13 +3,16 @@
 import gc
 import pickle
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from outfitter import OutfitterError, export
 from outfitter.spreading import Carried, here, spread_over
 from tests.support.live import LiveShop
-from tests.support.processes import free_port
+from tests.support.processes import eventually, free_port
 
 
 def sent(value):
@@ -29,7 +32,22 @@ def test_carried_files_arrive_and_go_with_their_holder(tmp_path):
     assert (folder.name, (folder / "part/a").read_bytes(), (folder / "empty").read_bytes()) == ("v1", b"abc", b"")
     del carried
     gc.collect()
-    assert not folder.parent.exists()
+    eventually(lambda: not folder.parent.exists())
+
+
+def test_carried_files_go_when_their_process_is_killed(tmp_path):
+    (tmp_path / "a").write_bytes(b"abc")
+    script = """
+import os, pickle, sys
+carried = pickle.load(sys.stdin.buffer)
+print(carried.folder, (carried.folder / "a").read_text(), flush=True)
+os.kill(os.getpid(), 9)
+"""
+    content = pickle.dumps(Carried(tmp_path, ["a"]))
+    done = subprocess.run([sys.executable, "-c", script], input=content, capture_output=True, check=False)
+    folder, held = done.stdout.decode().rsplit(maxsplit=1)
+    assert (done.returncode, held) == (-9, "abc")
+    eventually(lambda: not Path(folder).parent.exists())
 
 
 @pytest.mark.parametrize("listing", ["rank", "complete", "similar"])
