@@ -11,7 +11,6 @@ import numpy as np
 
 from outfitter.models.blend.signals import SIGNALS
 from outfitter_training.evidence import Evidence
-from outfitter_training.models.blend.examples import Examples
 from outfitter_training.models.blend.fit import cross_fitted
 from outfitter_training.models.blend.lessons import Lessons
 from outfitter_training.models.blend.parts import Parts
@@ -41,7 +40,7 @@ def losses(folder, run):
     """The validation loss with every signal, and how much it rises without each group that the shop has."""
     evidence = Evidence(read_shop(folder))
     lessons = Lessons.of("complete" if len(evidence.styled) else "rank", evidence)
-    examples = Examples.joined(cross_fitted(Parts(lessons, evidence, True), lessons, run, run.random("ablation"))[1])
+    examples = cross_fitted(Parts(lessons, evidence, True), lessons, run, run.random("ablation"))[1]
 
     def loss(kept):
         return fit_ranker(replace(examples, signals=examples.signals * kept), run, run.random("network"))[1]["loss"]

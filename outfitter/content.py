@@ -41,7 +41,7 @@ def attributes(catalog: pl.DataFrame) -> pl.DataFrame:
 
 
 def token_lists(catalog: pl.DataFrame, described: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """By source, the distinct (item, token) pairs: each attribute's values, and the words of titles and descriptions."""
+    """By source, the distinct (item, token) pairs: attributes' values, and the words of titles and descriptions."""
     cells = {f"{name}=": described[name] for name in described.columns}
     for name in _WORD_SOURCES:
         if name in catalog.columns:
@@ -65,10 +65,10 @@ def weighted_tokens(lists: dict[str, pl.DataFrame], vocabulary: pl.DataFrame, it
         pairs.join(known.filter(pl.col("source") == source), on="token").select("item", "code", "weight")
         for source, pairs in lists.items()
     ).sort("item", "weight", "code", descending=[False, True, False])
-    tokens = Rows.grouped(*(found[name].to_numpy() for name in ("item", "code", "weight")), item_count)
-    tokens = tokens.head(TOKENS_PER_ITEM)
+    items, codes, weights = (column.to_numpy() for column in found)
+    tokens = Rows.grouped(items, codes, weights, item_count).head(TOKENS_PER_ITEM)
     lengths = np.sqrt(tokens.sums(tokens.weights**2))
-    return Rows(tokens.starts, tokens.items, tokens.weights / lengths[tokens.row_of_entry])
+    return Rows(tokens.starts, tokens.items, np.asarray(tokens.weights / lengths[tokens.row_of_entry]))
 
 
 def content_vectors(tokens: Rows, token_vectors: Floats, looks: Floats) -> Floats:
@@ -98,7 +98,8 @@ class Content:
         tokens = weighted_tokens(token_lists(rows, attributes(rows)), self._part.table("vocabulary"), rows.height)
         width = len(self.photo_mean)
         # A vector sent for an earlier version may be of another encoder.
-        visual = np.array([np.zeros(width) if photo is None or len(photo) != width else photo for photo in photos])
+        sent = [np.zeros(width) if photo is None or len(photo) != width else photo for photo in photos]
+        visual = np.array(sent, np.float32)
         vectors = content_vectors(tokens, self.token_vectors, project_photos(visual, self.photo_mean, self._photo_axes))
         found, own_weights = np.empty(rows.height, np.int32), np.zeros(len(self.token_vectors), np.float32)
         for row, (vector, eligible) in enumerate(zip(vectors, among, strict=True)):

@@ -48,6 +48,10 @@ class Eligible:
         admitted: Mask = self.allowed[self.shelf.kinds[items]]
         return admitted & ~among(items, self.banned)
 
+    def for_kernels(self) -> tuple[NDArray[np.uint8], Mask, Ints]:
+        """Each item's kind, the allowed kinds, and the banned items in order."""
+        return self.shelf.kinds, self.allowed, np.sort(self.banned)
+
     def at_most(self) -> int:
         """How many items are eligible, give or take the banned ones."""
         return int(self.shelf.count_by_kind @ self.allowed)

@@ -17,8 +17,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def kernel(function: Function) -> Function:
     """Compiled once and kept on disk. It releases the GIL, so a long request in a thread holds up no other."""
     # Sums may be reordered, so that they vectorise. Infinities stay what they are.
-    options = {"cache": True, "nogil": True, "fastmath": {"reassoc", "contract", "nsz", "arcp"}, "error_model": "numpy"}
-    return cast(Function, njit(**options)(function))
+    liberties = {"reassoc", "contract", "nsz", "arcp"}
+    return cast(Function, njit(cache=True, nogil=True, fastmath=liberties, error_model="numpy")(function))
 
 
 def _prefetch_signature(_typing: Any, array: Any, _place: Any) -> Any:
@@ -34,7 +34,7 @@ def _prefetch_signature(_typing: Any, array: Any, _place: Any) -> Any:
 
 # Starts to fetch the cache line of a contiguous array's nth element, and does not wait. It cannot fault.
 # A large shop's arrays are far bigger than the cache, and asking for many lines at once hides most of the wait.
-prefetch: Callable[[Any, int], None] = intrinsic(_prefetch_signature)
+prefetch = cast(Callable[[Any, int], None], intrinsic(_prefetch_signature))
 
 
 @kernel

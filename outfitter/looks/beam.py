@@ -102,7 +102,9 @@ class Stylist:
         """The most promising of the pieces that the rules let join a draft."""
         wardrobe, costs = self._wardrobe, self._costs
         worn, room = (*wardrobe.given, *draft.pieces), room - draft.spent
-        clashing = wardrobe.clashes.take([piece.kind for piece in worn], axis=0).any(axis=0).tolist()
+        clashing: list[bool] = np.asarray(
+            wardrobe.clashes.take([piece.kind for piece in worn], axis=0).any(axis=0)
+        ).tolist()
         places = {piece.place for piece in worn if piece.place >= SLOT_COUNT}
         taken = {item for piece in draft.pieces for item in self._product_of(piece.item)}
         if is_last:

@@ -71,7 +71,7 @@ class Wardrobe:
         """The kinds that go with the given pieces, once for each wearer whom they suit, the likeliest first."""
         kinds, other = [piece.kind for piece in self.given], self.facts.wearer_clashes
         wearable = (self.rules.shelf.count_by_kind > 0) & ~self.clashes[kinds].any(axis=0)
-        suited = _WEARERS[~other[kinds].any(axis=0)[_WEARERS]]
+        suited = _WEARERS[~other[kinds][:, _WEARERS].any(axis=0)]
         masks = list({mask.tobytes(): mask for mask in wearable & ~other[suited]}.values())
         if len(masks) > 1:
             masks = [mask for mask in masks if not any(wider is not mask and (mask <= wider).all() for wider in masks)]

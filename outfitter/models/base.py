@@ -43,16 +43,16 @@ class Scorer(ABC):
 
     @abstractmethod
     def score(self, query: Query, items: Ints) -> Scores:
-        """A finite score for each item, which does not depend on the other `items`. One point is about e times the odds."""
+        """A finite score for each item, like log odds. It does not depend on the other `items`."""
 
     @abstractmethod
-    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Rows, Scores]:
+    def retrieve(self, query: Query, eligible: Eligible) -> tuple[Ints, Scores]:
         """The most promising eligible items, a few hundred at most, with their scores, distinct and in any order.
 
         It may find few or none: best-sellers fill the rest of a page.
         """
 
-    def retrieve_each(self, query: Query, searches: list[Eligible], count: int) -> list[tuple[Ints, Rows, Scores]]:
+    def retrieve_each(self, query: Query, searches: list[Eligible], count: int) -> list[tuple[Ints, Scores]]:
         """The best `count` items for each of several searches, or all that are eligible."""
         found = []
         for eligible in searches:

@@ -34,9 +34,9 @@ class ClusteredVectors:
     def search(self, query: Floats, eligible: Eligible, count: int) -> Ints:
         """Up to `count` eligible items, in no order."""
         positions, starts = self._on(eligible.shelf)
-        clusters = _by_promise(self._centres, self._centre_priors, starts, query)
-        rules = eligible.shelf.kinds, eligible.allowed, np.sort(eligible.banned)
-        found = _scan(self.vectors, self._priors, self._items, positions, starts, *clusters, query, *rules, count)
+        keys, clusters = _by_promise(self._centres, self._centre_priors, starts, query)
+        stored = self.vectors, self._priors, self._items
+        found = _scan(stored, positions, starts, keys, clusters, query, eligible.for_kernels(), count)
         return found[found >= 0]
 
     def _on(self, shelf: Shelf) -> tuple[Ints, NDArray[np.intp]]:
@@ -63,19 +63,17 @@ def _by_promise(centres: Floats, priors: Floats, starts: NDArray[np.intp], query
 
 @kernel
 def _scan(
-    vectors: Floats,
-    priors: Floats,
-    items: Ints,
+    stored: tuple[Floats, Floats, Ints],
     positions: Ints,
     starts: NDArray[np.intp],
     cluster_keys: Floats,
     clusters: Ints,
     query: Floats,
-    kinds: NDArray[np.uint8],
-    allowed: Mask,
-    banned: Ints,
+    eligible: tuple[NDArray[np.uint8], Mask, Ints],
     count: int,
 ) -> Ints:
+    vectors, priors, items = stored
+    kinds, allowed, banned = eligible
     scores, found = best_few(count)
     scored = passed_over = 0
     for _ in range(len(clusters)):

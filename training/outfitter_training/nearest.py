@@ -3,10 +3,10 @@
 from typing import Final
 
 import numpy as np
-from numba import njit
 from scipy.sparse import csr_array
 
 from outfitter.arrays import Floats, Ints, Rows, unit
+from outfitter.kernels import kernel
 
 # Up to this many vectors, every pair is compared. Past it, each cluster is compared with the clusters nearest it.
 EXACT_UP_TO: Final = 8_000
@@ -57,7 +57,7 @@ def _comparisons(vectors: Floats, present: Ints, random: np.random.Generator) ->
     members = Rows.grouped(labels, present, None, count)
     sizes = members.sizes
     comparisons = []
-    for cluster in np.flatnonzero(sizes):
+    for cluster in np.flatnonzero(sizes).tolist():
         order = np.argsort(-(centres @ centres[cluster]), kind="stable")
         order = order[order != cluster]
         around = members.take(order[: np.searchsorted(np.cumsum(sizes[order]), COMPARED_WITH) + 1]).items
@@ -68,7 +68,7 @@ def _comparisons(vectors: Floats, present: Ints, random: np.random.Generator) ->
     return comparisons
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _keep_best(products: Floats, rows: Ints, columns: Ints, neighbours: Ints, cosines: Floats) -> None:
     last = cosines.shape[1] - 1
     for place, row in enumerate(rows):

@@ -34,7 +34,10 @@ class Reader:
         lists, sets = part.rows("lists"), part.rows("sets")
         self._graph = signals.Graph(lists.starts, lists.items, lists.weights, sets.starts, sets.items)
         self._items = signals.Items(
-            *(part.array(name) for name in ("codes", "affinity", "value_counts", "item_signals")),
+            part.array("codes"),
+            part.array("affinity"),
+            part.array("value_counts"),
+            part.array("item_signals"),
             content.vectors.vectors,
             content.vectors.position,
             self.embedding.vectors,
@@ -64,8 +67,9 @@ class Reading:
 
     def pool(self, eligible: Eligible, size: int = POOL) -> Ints:
         """The items that the walks favour, and then those that the tower does."""
-        rules = eligible.shelf.kinds, eligible.allowed, np.sort(eligible.banned)
-        walked = signals.best_reached(self._reach, self._reader._mix, *rules, size * FROM_WALKS // POOL)
+        walked = signals.best_reached(
+            self._reach, self._reader._mix, *eligible.for_kernels(), size * FROM_WALKS // POOL
+        )
         walked = walked[walked >= 0]
         found = self._reader.embedding.search(self._vector, eligible.without(walked), size - len(walked))
         return np.concatenate([walked, found])

@@ -31,7 +31,8 @@ class Attributes:
         """With data to learn from, the shop's own words tell more than the traits inferred from them."""
         first = [name for name in _FIRST if not (learned and name in _LAST_IF_LEARNED)]
         own = [name for name in described.columns if name not in (*_FIRST, *_LAST_IF_LEARNED)]
-        names, values = [], []
+        names: list[str] = []
+        values = []
         codes = np.zeros((described.height, signals.ATTRIBUTES), np.int32)
         for name in dict.fromkeys([*first, *own, *_LAST_IF_LEARNED]):
             if len(names) == signals.ATTRIBUTES or described.schema.get(name) != pl.String:

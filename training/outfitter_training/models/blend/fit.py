@@ -20,8 +20,9 @@ from outfitter_training.run import Run
 
 # With fewer outfits or histories than this, a network would learn noise, and fixed weights do better.
 FEWEST_SETS: Final = 300
-QUESTIONS: Final = 20_000
-MOST_FOLDS: Final = 6
+QUESTIONS: Final = 40_000
+# Each fold costs a fit, and gives fewer questions the smaller the shop is.
+FEWEST_FOLDS, SETS_PER_FOLD, MOST_FOLDS = 4, 500, 10
 
 Fold = tuple[Lessons, list[Question] | None, np.random.Generator]
 
@@ -38,10 +39,11 @@ def _fit(job: Job, evidence: Evidence, run: Run) -> Fitted:
     random, lessons = run.random(f"blend {job}"), Lessons.of(job, evidence)
     parts = Parts(lessons, evidence, learned=lessons.usable_sets >= FEWEST_SETS)
     arrays, held_out = cross_fitted(parts, lessons, run, random)
-    if parts.learned:
-        network, figures = fit_ranker(Examples.joined(held_out), run, random)
+    if held_out is not None:
+        network, figures = fit_ranker(held_out, run, random)
     else:
         network, figures = fixed_network(job, parts.attributes), {}
+    del held_out  # the largest thing that training holds
     arrays |= network.stored("network")
     if job == "rank":
         arrays["shopper_lists"] = shopper_lists(arrays, parts.content, evidence.whole_histories, run)
@@ -51,22 +53,22 @@ def _fit(job: Job, evidence: Evidence, run: Run) -> Fitted:
 
 def cross_fitted(
     parts: Parts, lessons: Lessons, run: Run, random: np.random.Generator
-) -> tuple[dict[str, Stored], list[Examples]]:
-    """The arrays fitted on everything, and the examples of each fold."""
+) -> tuple[dict[str, Stored], Examples | None]:
+    """The arrays fitted on everything, and the folds' examples if the shop has enough to learn from."""
     whole: Fold = lessons, None, random.spawn(1)[0]
     folds = [whole, *(_enough_folds(lessons, random) if parts.learned else ())]
     arrays, *held_out = run.track(
         run.map_on_cores(_fitted, parts, folds), f"Fitting signals to {lessons.job}", len(folds)
     )
-    return arrays, held_out
+    return arrays, Examples.joined(held_out) if held_out else None
 
 
 def _enough_folds(lessons: Lessons, random: np.random.Generator) -> Iterator[Fold]:
-    asked = 0
-    for kept, questions in islice(lessons.folds(QUESTIONS, random), MOST_FOLDS):
+    asked, most = 0, min(max(len(lessons.sets) // SETS_PER_FOLD, FEWEST_FOLDS), MOST_FOLDS)
+    for kept, questions in islice(lessons.folds(QUESTIONS, random), most):
         yield kept, questions, random.spawn(1)[0]
         asked += len(questions)
-        if asked >= 0.8 * QUESTIONS:
+        if asked >= 0.7 * QUESTIONS:
             return
 
 

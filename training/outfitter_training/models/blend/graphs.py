@@ -51,7 +51,7 @@ def learned_lists(lessons: Lessons, item_count: int) -> dict[int, Rows]:
     later = (gaps <= NEXT_WINDOW) & (lessons.days[firsts] != lessons.days[seconds]) & (lessons.job == "rank")
     counts = pairs(strength, forwards) + pairs(strength, backwards).T
     # An item that is everywhere says little about which set is meant. Newer sets come first.
-    rarity = 1 / np.log2(2 + np.bincount(items, minlength=item_count)) ** 0.5
+    rarity = (np.log2(2 + np.bincount(items, minlength=item_count)) ** -0.5).astype(np.float32)
     held_by = Rows.grouped(items[::-1], rows[::-1], rarity[items[::-1]], item_count)
     return {
         signals.TOGETHER: _walkable(pairs(damped, forwards) + pairs(damped, backwards).T),

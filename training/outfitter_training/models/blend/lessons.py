@@ -4,6 +4,7 @@ A question's signals must come from data that lacks its answer, or the network l
 every signal without some outfits or purchases, and asks about those.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Final
@@ -100,14 +101,12 @@ class Lessons:
 
     def _outfit_folds(self, most: int, random: np.random.Generator) -> Iterator[tuple["Lessons", list[Question]]]:
         # Copies of an outfit get the same lot, so they are held out together.
-        lots = np.bincount(
-            self.sets.row_of_entry, random.integers(2**30, size=self.sets.items.max() + 1)[self.sets.items]
-        )
-        lots = lots % 2**30 / 2**30
+        of_items = random.integers(2**30, size=self.sets.items.max() + 1)
+        lots = np.bincount(self.sets.row_of_entry, of_items[self.sets.items]) % 2**30 / 2**30
         share = min(HELD_OUT_SHARE, most / np.minimum(self.sets.sizes, QUESTIONS_PER_OUTFIT).sum())
         for low in np.arange(0, 1, share):
             held = (low <= lots) & (lots < low + share)
-            questions = [question for row in np.flatnonzero(held) for question in self._blanks(row, random)]
+            questions = [question for row in np.flatnonzero(held).tolist() for question in self._blanks(row, random)]
             yield self.where(~held[self.sets.row_of_entry]), questions
 
     def _blanks(self, row: int, random: np.random.Generator) -> Iterator[Question]:
@@ -125,9 +124,9 @@ class Lessons:
         dated = not np.isnan(self.days).any()
         # Each shopper has one last item, unless several share the last moment: then any of them may be it.
         rounds = 3 if self.orderedness < 0.7 else 1
-        for chosen in np.array_split(shoppers, max(1, len(shoppers) // count)) * rounds:
+        for chosen in np.array_split(shoppers, math.ceil(len(shoppers) / count)) * rounds:
             keep, questions = np.ones(len(self.sets.items), np.bool_), []
-            for shopper in chosen[:count]:
+            for shopper in chosen.tolist():
                 entries = np.arange(self.sets.starts[shopper], self.sets.starts[shopper + 1])
                 if dated:
                     entries = entries[np.lexsort((random.random(len(entries)), self.days[entries]))]

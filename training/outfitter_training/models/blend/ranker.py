@@ -46,13 +46,13 @@ def fit_ranker(examples: Examples, run: Run, random: np.random.Generator) -> tup
 
     with torch_device(1) as device:
         signals, offsets, centre, factor = (
-            torch.tensor(array, device=device) for array in (examples.signals, examples.offsets, mean, scale)
+            torch.from_numpy(array).to(device) for array in (examples.signals, examples.offsets, mean, scale)
         )
-        signals.sub_(centre).mul_(factor)
 
         def scored(network: torch.nn.Module, questions: np.ndarray) -> tuple[Tensor, Tensor]:
             rows = torch.from_numpy(questions).to(device)
-            return network(signals.index_select(0, rows).float().view(-1, width)).view(len(rows), -1), offsets[rows]
+            scaled = signals.index_select(0, rows).float().sub_(centre).mul_(factor)
+            return network(scaled.view(-1, width)).view(len(rows), -1), offsets[rows]
 
         layers = Layers((width, *HIDDEN, 1), torch.zeros(width, 1), random).to(device)
         averaged = AveragedModel(layers, multi_avg_fn=get_ema_multi_avg_fn(1 - 1 / batches))
