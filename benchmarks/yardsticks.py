@@ -38,25 +38,28 @@ def train(evidence, folder, threads):
     with threadpool_limits(1, "blas"):
         als = AlternatingLeastSquares(FACTORS, num_threads=threads, random_state=0)
         als.fit(bought, show_progress=False)
-    index = faiss.IndexHNSWFlat(FACTORS, 16, faiss.METRIC_INNER_PRODUCT)
-    index.add(als.item_factors)
+    # An item that nobody bought has a vector of zeros, and so many equal vectors would spoil the graph.
+    sold = np.unique(bought.indices).astype(np.int64)
+    graph = faiss.IndexHNSWFlat(FACTORS, 32, faiss.METRIC_INNER_PRODUCT)
+    index = faiss.IndexIDMap(graph)
+    index.add_with_ids(als.item_factors[sold], sold)
     seconds = time.perf_counter() - started
 
-    recall = _search_just_deep_enough(index, als)
+    recall = _search_just_deep_enough(index, graph, als)
     folder.mkdir(exist_ok=True)
     faiss.write_index(index, str(folder / "index"))
     als.save(folder / "als.npz")
     save_npz(folder / "bought.npz", bought)
     ids = {"items": evidence.catalog["item_id"].to_list(), "shoppers": evidence.shopper_ids.to_list()}
     (folder / "ids.json").write_text(json.dumps(ids))
-    return {"seconds": seconds, "depth": index.hnsw.efSearch, "recall": recall}
+    return {"seconds": seconds, "depth": graph.hnsw.efSearch, "recall": recall}
 
 
-def _search_just_deep_enough(index, als):
+def _search_just_deep_enough(index, graph, als):
     shoppers = als.user_factors[np.random.default_rng(0).permutation(len(als.user_factors))[:300]]
     exact = faiss.knn(shoppers, als.item_factors, 10, faiss.METRIC_INNER_PRODUCT)[1]
-    for depth in (10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128, 192, 256):
-        index.hnsw.efSearch = depth
+    for depth in (10, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128, 192, 256, 384, 512):
+        graph.hnsw.efSearch = depth
         recall = float(np.mean([np.isin(*lists) for lists in zip(index.search(shoppers, 10)[1], exact, strict=True)]))
         if recall >= RECALL:
             break

@@ -85,7 +85,11 @@ class Names:
             return [self.numbers[name]]
         if name in self.sku_rows:
             return [int(self.variant_items[self.sku_rows[name]])]
-        return self._colourways[self._products[name]][0].tolist() if name in self._products else []
+        hashes, products = self._products
+        for product in products[hashes.searchsorted(hash(name)) : hashes.searchsorted(hash(name), "right")].tolist():
+            if self._product_ids[product] == name:
+                return list(self._colourways[product][0].tolist())
+        return []
 
     def colourways(self, items: Iterable[int]) -> Ints:
         """Every item of the same products as these."""
@@ -101,8 +105,12 @@ class Names:
         return np.fromiter(map(self.numbers.__getitem__, self._variants[c.ITEM_ID].to_list()), np.int32)
 
     @cached_property
-    def _products(self) -> dict[str, int]:
-        return dict(zip(self._product_ids.to_list(), self._product_of.tolist(), strict=True))
+    def _products(self) -> tuple[NDArray[np.int64], Ints]:
+        """Products in the order of their ids' hashes: a twentieth of a dictionary's memory, in every worker."""
+        products = np.flatnonzero(self._product_of == np.arange(len(self.ids))).astype(np.int32)
+        hashes = np.fromiter(map(hash, self._product_ids.gather(products)), np.int64, len(products))
+        order = hashes.argsort()
+        return hashes[order], products[order]
 
     @cached_property
     def _product_of(self) -> Ints:

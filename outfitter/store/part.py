@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 from annoy import AnnoyIndex
 from numpy.typing import NDArray
 
@@ -28,7 +29,8 @@ class Part:
             if isinstance(value, np.ndarray):
                 np.save(self.folder / f"{name}.npy", np.require(value, requirements="C"), allow_pickle=False)
             elif isinstance(value, pl.DataFrame):
-                value.rechunk().write_ipc(self.folder / f"{name}.arrow")
+                batch, level = max(value.height, 1), pl.CompatLevel.newest()
+                value.rechunk().write_ipc(self.folder / f"{name}.arrow", record_batch_size=batch, compat_level=level)
             elif isinstance(value, AnnoyIndex):
                 value.save(str(self.folder / f"{name}.ann"))
                 value.unload()
@@ -54,7 +56,8 @@ class Part:
         return Rows(*(self.array(f"{name}.{field}") for field in ("starts", "items", "weights")))
 
     def table(self, name: str) -> pl.DataFrame:
-        return pl.scan_ipc(self.folder / f"{name}.arrow", glob=False).collect()
+        # Polars would copy the file into each worker's own memory.
+        return pl.DataFrame(pa.ipc.open_file(pa.memory_map(str(self.folder / f"{name}.arrow"))).read_all())
 
     def index(self, name: str, width: int) -> AnnoyIndex:
         """An angular Annoy index. Annoy's own `dot` metric finds wrong neighbours."""

@@ -179,8 +179,7 @@ class Follower:
                 self._forgotten_position = live.state.forgotten_position
                 self._serving = Serving(live, self._settings.read_columns)
             log.info("serving version %s", self.serving.view.engine.trained.name)
-            # The version before is unmapped once the last of its cycles is gone.
-            await _run(self._loader, gc.collect)
+            await _run(self._loader, _settle)
         except Exception as error:
             if str(error) != self._problem:
                 log.error("%s", error, exc_info=not isinstance(error, OutfitterError))
@@ -216,6 +215,13 @@ class Follower:
             unexpected = not isinstance(error, OutfitterError | TimeoutError)
             log.warning("going on with the last live state seen: %s", str(error) or "timeout", exc_info=unexpected)
         self.is_in_touch = False
+
+
+def _settle() -> None:
+    """Unmaps the version before, and hides this one from the collector, which would stop every request to walk it."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 async def _run(threads: ThreadPoolExecutor, work: Callable[..., T], *arguments: Any) -> T:
