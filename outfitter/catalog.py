@@ -63,15 +63,9 @@ class Names:
             names.ids = self.ids + new
             names.numbers = self.numbers | {name: row for row, name in enumerate(new, count)}
         names._product_ids = _product_ids(items)
-        moved = not names._product_ids.head(count).equals(self._product_ids)
-        if moved or new:
+        if not names._product_ids.equals(self._product_ids):
             for name in ("_product_of", "_products", "_colourways"):
                 vars(names).pop(name, None)
-        if new and not moved:
-            names._products, firsts = self._products.copy(), []
-            for item, product in enumerate(names._product_ids.slice(count), count):
-                firsts.append(item if product is None else names._products.setdefault(product, item))
-            names._product_of = np.concatenate([self._product_of, np.array(firsts, np.int32)])
         names.warm()
         return names
 
@@ -108,7 +102,7 @@ class Names:
     def _products(self) -> tuple[NDArray[np.int64], Ints]:
         """Products in the order of their ids' hashes: a twentieth of a dictionary's memory, in every worker."""
         products = np.flatnonzero(self._product_of == np.arange(len(self.ids))).astype(np.int32)
-        hashes = np.fromiter(map(hash, self._product_ids.gather(products)), np.int64, len(products))
+        hashes = np.fromiter(map(hash, self._product_ids.gather(products).to_list()), np.int64, len(products))
         order = hashes.argsort()
         return hashes[order], products[order]
 
