@@ -1,7 +1,7 @@
 """The items that a search may return, in a form that costs nothing per request to narrow."""
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from outfitter.arrays import Ints, Mask
 # An item's kind is its slot and gender in one small number. This one marks an item that is not on the shelf.
 OFF_SHELF: Final = 63
 KINDS: Final = OFF_SHELF + 1
+Shelved: TypeAlias = tuple[Ints, NDArray[np.uint8], NDArray[np.intp]]
 
 
 class Shelf:
@@ -23,8 +24,8 @@ class Shelf:
         # Items added since training come after the trained ones, and scorers do not know them.
         self.added: Ints = (np.flatnonzero(mask[len(best_sellers) :]) + len(best_sellers)).astype(np.int32)
         self.count_by_kind = np.bincount(kinds[mask], minlength=KINDS)
-        # What each vector index has worked out about this shelf: up to four bytes an item.
-        self.indexed: dict[object, tuple[Ints, NDArray[np.intp]]] = {}
+        # What each vector index has worked out about this shelf: five bytes an item.
+        self.indexed: dict[object, Shelved] = {}
 
     @classmethod
     def of_everything(cls, kinds: NDArray[np.uint8]) -> "Shelf":
@@ -33,7 +34,7 @@ class Shelf:
 
     @property
     def size_in_bytes(self) -> int:
-        return 2_000 + self.mask.nbytes + self.kinds.nbytes + 3 * self.best_sellers.nbytes + self.added.nbytes
+        return 2_000 + self.mask.nbytes + self.kinds.nbytes + 4 * self.best_sellers.nbytes + self.added.nbytes
 
 
 @dataclass(slots=True)
@@ -47,10 +48,6 @@ class Eligible:
     def admits(self, items: Ints) -> Mask:
         admitted: Mask = self.allowed[self.shelf.kinds[items]]
         return admitted & ~among(items, self.banned)
-
-    def for_kernels(self) -> tuple[NDArray[np.uint8], Mask, Ints]:
-        """Each item's kind, the allowed kinds, and the banned items in order."""
-        return self.shelf.kinds, self.allowed, np.sort(self.banned)
 
     def at_most(self) -> int:
         """How many items are eligible, give or take the banned ones."""

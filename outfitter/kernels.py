@@ -1,7 +1,7 @@
 """What the compiled kernels share: how they are compiled, a dot product, and keeping the best few of many."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, Final, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -12,6 +12,8 @@ from numba.extending import intrinsic
 from outfitter.arrays import Floats, Ints
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# How many four-byte numbers share a cache line.
+LINE: Final = 16
 
 
 def kernel(function: Function) -> Function:
@@ -35,6 +37,14 @@ def _prefetch_signature(_typing: Any, array: Any, _place: Any) -> Any:
 # Starts to fetch the cache line of a contiguous array's nth element, and does not wait. It cannot fault.
 # A large shop's arrays are far bigger than the cache, and asking for many lines at once hides most of the wait.
 prefetch = cast(Callable[[Any, int], None], intrinsic(_prefetch_signature))
+
+
+@kernel
+def prefetch_row(rows: Floats | Ints, row: int) -> None:
+    width = rows.shape[1]
+    for column in range(0, width, LINE):
+        prefetch(rows, row * width + column)
+    prefetch(rows, row * width + width - 1)
 
 
 @kernel

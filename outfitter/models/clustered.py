@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outfitter.arrays import Floats, Ints, Mask
-from outfitter.eligible import Eligible, Shelf
-from outfitter.kernels import best_few, dot, holds, kernel, sink
+from outfitter.eligible import Eligible, Shelf, Shelved
+from outfitter.kernels import best_few, dot, holds, kernel, prefetch_row, sink
 from outfitter.store import Part
 
 # How many eligible items one search scores, and how many more it may pass over for their kind.
 SCORED: Final = 2_000
 PASSED_OVER: Final = 30_000
+_AHEAD: Final = 12
 
 
 class ClusteredVectors:
@@ -33,17 +34,17 @@ class ClusteredVectors:
 
     def search(self, query: Floats, eligible: Eligible, count: int) -> Ints:
         """Up to `count` eligible items, in no order."""
-        positions, starts = self._on(eligible.shelf)
-        keys, clusters = _by_promise(self._centres, self._centre_priors, starts, query)
+        shelved = self._on(eligible.shelf)
+        keys, clusters = _by_promise(self._centres, self._centre_priors, shelved[2], query)
         stored = self.vectors, self._priors, self._items
-        found = _scan(stored, positions, starts, keys, clusters, query, eligible.for_kernels(), count)
+        found = _scan(stored, shelved, keys, clusters, query, eligible.allowed, np.sort(eligible.banned), count)
         return found[found >= 0]
 
-    def _on(self, shelf: Shelf) -> tuple[Ints, NDArray[np.intp]]:
-        """The positions of a shelf's items, and where each cluster starts among them."""
+    def _on(self, shelf: Shelf) -> Shelved:
+        """The positions of a shelf's items, their kinds, and where each cluster starts among them."""
         if self not in shelf.indexed:
             positions = np.flatnonzero(shelf.mask.take(self._items)).astype(np.int32)
-            shelf.indexed[self] = positions, positions.searchsorted(self._starts)
+            shelf.indexed[self] = positions, shelf.kinds[self._items[positions]], positions.searchsorted(self._starts)
         return shelf.indexed[self]
 
 
@@ -64,32 +65,37 @@ def _by_promise(centres: Floats, priors: Floats, starts: NDArray[np.intp], query
 @kernel
 def _scan(
     stored: tuple[Floats, Floats, Ints],
-    positions: Ints,
-    starts: NDArray[np.intp],
+    shelved: Shelved,
     cluster_keys: Floats,
     clusters: Ints,
     query: Floats,
-    eligible: tuple[NDArray[np.uint8], Mask, Ints],
+    allowed: Mask,
+    banned: Ints,
     count: int,
 ) -> Ints:
     vectors, priors, items = stored
-    kinds, allowed, banned = eligible
+    positions, kinds, starts = shelved
     scores, found = best_few(count)
-    scored = passed_over = 0
-    for _ in range(len(clusters)):
+    kept = np.empty(SCORED + np.diff(starts).max(), np.int32)
+    size = looked_at = scored = 0
+    for turn in range(len(clusters)):
         cluster = clusters[0]
         cluster_keys[0] = np.inf
         sink(cluster_keys, clusters, 0)
-        for position in positions[starts[cluster] : starts[cluster + 1]]:
-            item = items[position]
-            if not allowed[kinds[item]]:
-                passed_over += 1
-                continue
-            scored += 1
+        for member in range(starts[cluster], starts[cluster + 1]):
+            kept[size] = positions[member]
+            size += allowed[kinds[member]]
+        looked_at += starts[cluster + 1] - starts[cluster]
+        if scored + size < SCORED and looked_at - scored - size < PASSED_OVER and turn + 1 < len(clusters):
+            continue
+        # Many clusters are scored in one go, so that vectors can be fetched ahead: under a filter they lie far apart.
+        for place, position in enumerate(kept[:size]):
+            prefetch_row(vectors, kept[min(place + _AHEAD, size - 1)])
             score = dot(vectors[position], query) + priors[position]
-            if score > scores[0] and not holds(banned, item):
-                scores[0], found[0] = score, item
+            if score > scores[0] and not holds(banned, items[position]):
+                scores[0], found[0] = score, items[position]
                 sink(scores, found, 0)
-        if (scored >= SCORED or passed_over >= PASSED_OVER) and found[0] >= 0:
+        scored, size = scored + size, 0
+        if found[0] >= 0:
             break
     return found

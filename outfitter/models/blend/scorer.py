@@ -19,6 +19,7 @@ from outfitter.store import Part
 LONGEST_QUERY: Final = 40
 POOL: Final = 192
 FROM_WALKS: Final = 108
+_FITS_THE_CACHE: Final = 128
 
 
 class Reader:
@@ -67,14 +68,16 @@ class Reading:
 
     def pool(self, eligible: Eligible, size: int = POOL) -> Ints:
         """The items that the walks favour, and then those that the tower does."""
-        walked = signals.best_reached(
-            self._reach, self._reader._mix, *eligible.for_kernels(), size * FROM_WALKS // POOL
-        )
+        rules = eligible.shelf.kinds, eligible.allowed, np.sort(eligible.banned)
+        walked = signals.best_reached(self._reach, self._reader._mix, *rules, size * FROM_WALKS // POOL)
         walked = walked[walked >= 0]
         found = self._reader.embedding.search(self._vector, eligible.without(walked), size - len(walked))
         return np.concatenate([walked, found])
 
     def describe(self, candidates: Ints) -> Floats:
+        if len(candidates) > POOL:
+            blocks = np.split(candidates, range(_FITS_THE_CACHE, len(candidates), _FITS_THE_CACHE))
+            return np.concatenate([self.describe(block) for block in blocks])
         reader = self._reader
         return signals.describe(reader._graph, reader._items, self._reach, *self._query, self._vector, candidates)
 

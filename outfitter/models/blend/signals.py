@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from outfitter.arrays import Floats, Ints, Mask
 from outfitter.content import LOOK_WIDTH
-from outfitter.kernels import best_few, dot, holds, kernel, prefetch, sink
+from outfitter.kernels import LINE, best_few, dot, holds, kernel, prefetch, prefetch_row, sink
 
 # An item's lists, stored side by side and each strongest first. The last holds sets, not items.
 TOGETHER, ALIKE, LINKS, COUNTS, NEXT, ELSEWHERE, NEAR_IDS, SETS = range(8)
@@ -84,8 +84,6 @@ SETS_TRIED: Final = 24
 STANDING_IN: Final = 4
 NEAREST_AMONG: Final = 8
 MOST_REACHED: Final = 8_000
-# How many four-byte numbers share a cache line.
-_LINE: Final = 16
 
 
 class Graph(NamedTuple):
@@ -347,22 +345,14 @@ def _prefetch_all(graph: Graph, table: Items, reach: Reach, candidates: Ints) ->
         prefetch(embedding_position, item)
         prefetch(reach.row_of, item)
     for item in candidates:
-        for edge in range(starts[item * LISTS], starts[item * LISTS + _GATHERED_LISTS], _LINE):
-            if edge < starts[item * LISTS] + 2 * GATHER or edge > starts[item * LISTS + 1] - _LINE:
+        for edge in range(starts[item * LISTS], starts[item * LISTS + _GATHERED_LISTS], LINE):
+            if edge < starts[item * LISTS] + 2 * GATHER or edge > starts[item * LISTS + 1] - LINE:
                 prefetch(targets, edge)
                 prefetch(weights, edge)
-        _prefetch_row(codes, item)
-        _prefetch_row(signals, item)
-        _prefetch_row(content, content_position[item])
-        _prefetch_row(embedding, embedding_position[item])
-
-
-@kernel
-def _prefetch_row(rows: Floats | Ints, row: int) -> None:
-    width = rows.shape[1]
-    for column in range(0, width, _LINE):
-        prefetch(rows, row * width + column)
-    prefetch(rows, row * width + width - 1)
+        prefetch_row(codes, item)
+        prefetch_row(signals, item)
+        prefetch_row(content, content_position[item])
+        prefetch_row(embedding, embedding_position[item])
 
 
 @kernel
