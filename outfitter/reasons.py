@@ -53,7 +53,7 @@ class Explainer:
             yield {"kind": "styled_with", "item_id": self._catalog.names.ids[other], "count": count, "text": text}
         other, count = _most_often(self._facts.bought_with, item, self._others)
         if count:
-            text = f"Bought with {self._title(other)} {_counted(count, 'time')}"
+            text = f"Bought with {self._title(other)} {'once' if count == 1 else _counted(count, 'time')}"
             yield {"kind": "bought_with", "item_id": self._catalog.names.ids[other], "count": count, "text": text}
 
     def _look(self, item: int) -> Iterator[Reason]:

@@ -86,14 +86,19 @@ def _token_axes(tokens: Rows, token_count: int, random: np.random.Generator) -> 
     return _widened(axes, content.WORDS_WIDTH)
 
 
-def _photo_axes(vectors: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
-    """The mean, and principal axes scaled half-way to whitening, so that the first few do not drown the rest."""
+def principal_axes(vectors: Floats, count: int, random: np.random.Generator) -> tuple[Floats, Floats, Floats]:
+    """Of the photos' directions: the mean, the largest variances, and their axes as columns."""
     sample = unit(vectors[random.permutation(np.flatnonzero(vectors.any(axis=1)))[:_SAMPLE]].astype(np.float32))
-    if not len(sample):
-        return np.zeros(vectors.shape[1], np.float32), np.zeros((vectors.shape[1], content.LOOK_WIDTH), np.float32)
     mean = sample.mean(axis=0)
     variances, axes = np.linalg.eigh((sample - mean).T @ (sample - mean) / len(sample))
-    variances, axes = variances[::-1][:PHOTO_COMPONENTS].clip(0), axes[:, ::-1][:, :PHOTO_COMPONENTS]
+    return mean, variances[::-1][:count].clip(0), axes[:, ::-1][:, :count]
+
+
+def _photo_axes(vectors: Floats, random: np.random.Generator) -> tuple[Floats, Floats]:
+    """The mean, and principal axes scaled half-way to whitening, so that the first few do not drown the rest."""
+    if not vectors.any():
+        return np.zeros(vectors.shape[1], np.float32), np.zeros((vectors.shape[1], content.LOOK_WIDTH), np.float32)
+    mean, variances, axes = principal_axes(vectors, PHOTO_COMPONENTS, random)
     scales = (variances + 1e-3 * variances[0] + 1e-12) ** -0.25
     scales /= np.sqrt((variances * scales**2).sum()) + 1e-12
     return mean, _widened(axes * scales, content.LOOK_WIDTH)

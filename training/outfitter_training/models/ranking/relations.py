@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from outfitter import columns as c
 from outfitter.arrays import Floats, Rows, unit
+from outfitter_training.content import principal_axes
 from outfitter_training.evidence import Evidence
 from outfitter_training.nearest import nearest
 
@@ -15,21 +16,16 @@ LOOK_ALIKES: Final = 10
 COMPARED: Final = 64
 # Purchases this close in a history count as made together. All pairs would grow with the square of its length.
 WINDOW: Final = 8
-_SAMPLE: Final = 20_000
 _BLOCK: Final = 16_384
 
 
 def principal_features(vectors: Floats, count: int, random: np.random.Generator) -> Floats:
     """The first principal components, scaled to a mean square length of 1. An item with no photo stays at zero."""
-    pictured = vectors.any(axis=1)
-    sample = unit(vectors[random.permutation(np.flatnonzero(pictured))[:_SAMPLE]])
-    centre = sample.mean(axis=0)
-    sample -= centre
-    spread, axes = np.linalg.eigh(sample.T @ sample / len(sample))
-    axes = axes[:, ::-1][:, :count] / np.sqrt(max(spread[-count:].sum(), 1e-6))
+    centre, variances, axes = principal_axes(vectors, count, random)
+    axes = axes / np.sqrt(max(variances.sum(), 1e-6))
     blocks = [(unit(vectors[at : at + _BLOCK]) - centre) @ axes for at in range(0, len(vectors), _BLOCK)]
     features = np.concatenate(blocks, dtype=np.float32)
-    features[~pictured] = 0
+    features[~vectors.any(axis=1)] = 0
     return features
 
 
