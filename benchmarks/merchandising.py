@@ -1,4 +1,4 @@
-"""The figures of docs/looks.md, for any shop folders: `python -m benchmarks.merchandising SHOP...`."""
+"""Looks, substitutes, rules and retrieval, measured on any shop folders: `python -m benchmarks.merchandising SHOP...`."""
 
 import argparse
 from collections import Counter, defaultdict
@@ -8,8 +8,14 @@ from random import Random
 from statistics import mean
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 import outfitter
+from outfitter.arrays import best_first
+from outfitter.eligible import Eligible, Shelf
 from outfitter.errors import MissingDataError
+from outfitter.models.base import Query
+from outfitter.ranking.tiers import ANY_KIND
 from outfitter.store import Store
 from outfitter_training.evaluation import Exam, prepare
 from outfitter_training.run import Run
@@ -38,8 +44,8 @@ class Bench:
         for item in shop.engine.catalog.best_sellers:
             self.of_category[self.rows[self.ids[item]].get("category")].append(self.ids[item])
 
-    def sample(self, values):
-        return Random(0).sample(values, min(self.most, len(values)))
+    def sample(self, values, times=1):
+        return Random(0).sample(values, min(times * self.most, len(values)))
 
     def cells(self, column, items):
         return [self.rows[item].get(column) for item in items]
@@ -94,6 +100,28 @@ class Bench:
                 found = ids(ask(subject, **rules))
                 yield f"exact top ten found within a category, {job}", len(set(found) & set(exact)) / len(exact)
 
+    def retrieval(self):
+        """The blend's top ten from its pool, against that from scoring every item, with no rule on either."""
+        trained, numbers = self.shop.engine.trained, self.shop.engine.catalog.names.numbers
+        asked = []
+        for blank in self.sample(self.exam.blanks, 3):
+            items = np.array([numbers[name] for name in blank.items], np.int32)
+            asked.append(("complete", Query(items, np.ones(len(items), np.float32)), [blank.answer]))
+        for question in self.sample(self.exam.nexts, 3):
+            shopper = trained.shoppers.find(question.user_id)
+            asked.append(("rank", Query(shopper.items, shopper.weights), question.answers))
+        shelf = Shelf.of_everything(np.zeros(len(self.ids), np.uint8))
+        for job, query, answers in asked:
+            blend = trained.scorers[job]["blend"]
+            everything = np.delete(shelf.best_sellers, query.items)
+            searches = {
+                "the pool": blend.retrieve(query, Eligible(shelf, ANY_KIND, query.items)),
+                "every item": (everything, blend.score(query, everything)),
+            }
+            for name, (items, scores) in searches.items():
+                best = [self.ids[item] for item in items[best_first(scores)[:10]]]
+                yield f"hits in the top ten of {name}, {job}", not set(best).isdisjoint(answers)
+
     def variety(self):
         for question in self.exam.nexts[: 10 * self.most]:
             for diversity in (0, DIVERSITY):
@@ -118,11 +146,11 @@ def exam_of(folder, use_test):
 
 
 def main():
-    parts = ("looks", "similar", "filtered", "variety")
+    parts = ("looks", "similar", "filtered", "retrieval", "variety")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shops", nargs="+", type=Path)
     parser.add_argument("--split", action="store_true", help="ask a split of the training files, as tuning must")
-    parser.add_argument("--questions", type=int, default=1_000, help="for each figure; HR@10 gets ten times as many")
+    parser.add_argument("--questions", type=int, default=1_000, help="for each figure; more for rates of hits")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--stores", type=Path, help="keep the trained stores here, and use those already there")
     options = parser.parse_args()
@@ -136,7 +164,7 @@ def main():
             bench = Bench(exam, outfitter.open(store.folder, redis_url=""), options.questions)
             print(f"\n| {folder.name} | Mean | Of |\n|---|---|---|")
             for figure, (value, count) in bench.figures(options.parts).items():
-                print(f"| {figure} | {value:.3f} | {count:,} |", flush=True)
+                print(f"| {figure} | {value:.4f} | {count:,} |", flush=True)
 
 
 if __name__ == "__main__":
