@@ -1,4 +1,4 @@
-"""Looks, substitutes, rules and retrieval, measured on any shop folders: `python -m benchmarks.merchandising SHOP...`."""
+"""Figures for looks, substitutes, rules and retrieval: `python -m benchmarks.merchandising SHOP...`."""
 
 import argparse
 from collections import Counter, defaultdict

@@ -1,4 +1,4 @@
-"""Runs every example of docs/api.md and docs/recipes.md on the demo shop."""
+"""Runs the README's requests and every example of docs/api.md and docs/recipes.md on the demo shop."""
 
 import json
 import re
@@ -11,8 +11,10 @@ import pytest
 from outfitter.requests import CompleteRequest, LooksRequest, SimilarRequest
 from tests.support.processes import command
 
-API, RECIPES = ((Path(__file__).parents[1] / "docs" / name).read_text() for name in ("api.md", "recipes.md"))
+ROOT = Path(__file__).parents[1]
+README, API, RECIPES = ((ROOT / name).read_text() for name in ("README.md", "docs/api.md", "docs/recipes.md"))
 LINES = [shlex.split(block.replace("\\\n", "")) for block in re.findall(r"```sh\n(.*?)```", API + RECIPES, re.DOTALL)]
+LINES += map(shlex.split, re.findall(r"^curl .*", README, re.MULTILINE))
 
 
 @pytest.mark.parametrize("line", [line for line in LINES if line[0] != "outfitter"], ids=lambda line: line[1])
