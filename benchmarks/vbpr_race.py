@@ -9,6 +9,7 @@ import torch
 from cornac.data import Dataset, ImageModality
 from cornac.models import VBPR
 
+from outfitter.arrays import unit
 from outfitter_training.evidence import Evidence
 from outfitter_training.models.ranking.fitting import Validation
 from outfitter_training.models.ranking.minimax import SETTINGS, Minimax
@@ -20,8 +21,9 @@ def cornac_vbpr(evidence, validation, epochs):
     held, items, shoppers = validation.training, range(evidence.item_count), range(len(validation.training))
     triples = held.row_of_entry, held.items.astype(np.int64), np.ones(len(held.items))
     data = Dataset(len(shoppers), len(items), {n: n for n in shoppers}, {n: n for n in items}, triples, seed=0)
-    data.add_modalities(item_image=ImageModality(features=evidence.vectors.astype(np.float32)))
-    model = VBPR(k=48, k2=48, n_epochs=epochs, batch_size=100, learning_rate=0.005, verbose=False, seed=0)
+    data.add_modalities(item_image=ImageModality(features=unit(evidence.vectors.astype(np.float32))))
+    # Of eight settings tried on `hm`, this one got furthest for its time.
+    model = VBPR(k=10, k2=20, n_epochs=epochs, batch_size=100, learning_rate=0.005, lambda_w=1, verbose=False, seed=0)
     started = time.perf_counter()
     model.fit(data)
     seconds = time.perf_counter() - started
@@ -35,13 +37,13 @@ def cornac_vbpr(evidence, validation, epochs):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shop", type=Path)
-    parser.add_argument("--epochs", type=int, default=15, help="Cornac's")
+    parser.add_argument("--epochs", type=int, default=8, help="Cornac's; on `hm` more gain it nothing")
     options = parser.parse_args()
     evidence, run = Evidence(read_shop(options.shop)), Run()
     validation = Validation.split(evidence, run)
+    torch.set_num_threads(1)
     theirs, target = cornac_vbpr(evidence, validation, options.epochs)
 
-    torch.set_num_threads(1)
     started = time.perf_counter()
     model = Minimax(evidence, validation.training, SETTINGS["h-vmmr"], run, torch.device("cpu"))
     for _ in range(SETTINGS["h-vmmr"].most_epochs):
