@@ -41,7 +41,7 @@ def check(ask, rows, outfits, events):
                     if kind in counted:
                         pair = {own["item_id"], other} - {None}
                         assert reason["count"] == sum(pair <= set(items) for items in counted[kind]) > 0
-                        assert f"{reason['count']:,} " in reason["text"]
+                        assert f"{reason['count']:,} " in reason["text"].replace(" once", " 1 time")
                     elif kind == "shares":
                         column = "product_id" if reason["text"].startswith("Another") else reason["text"].split()[2]
                         assert own[column] == rows[other][column] is not None
