@@ -16,6 +16,7 @@ from outfitter.store import Part
 # How many eligible items one search scores, and how many more it may pass over for their kind.
 SCORED: Final = 2_000
 PASSED_OVER: Final = 30_000
+# How many vectors ahead of the one being scored are fetched.
 _AHEAD: Final = 12
 
 
@@ -34,8 +35,8 @@ class ClusteredVectors:
 
     def search(self, query: Floats, eligible: Eligible, count: int) -> Ints:
         """Up to `count` eligible items, in no order."""
-        shelved = self._on(eligible.shelf)
-        keys, clusters = _by_promise(self._centres, self._centre_priors, shelved[2], query)
+        _, _, starts = shelved = self._on(eligible.shelf)
+        keys, clusters = _by_promise(self._centres, self._centre_priors, starts, query)
         stored = self.vectors, self._priors, self._items
         found = _scan(stored, shelved, keys, clusters, query, eligible.allowed, np.sort(eligible.banned), count)
         return found[found >= 0]

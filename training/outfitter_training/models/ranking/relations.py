@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from outfitter import columns as c
 from outfitter.arrays import Floats, Rows, unit
+from outfitter.content import project_photos
 from outfitter_training.content import principal_axes
 from outfitter_training.evidence import Evidence
 from outfitter_training.nearest import nearest
@@ -16,17 +17,12 @@ LOOK_ALIKES: Final = 10
 COMPARED: Final = 64
 # Purchases this close in a history count as made together. All pairs would grow with the square of its length.
 WINDOW: Final = 8
-_BLOCK: Final = 16_384
 
 
 def principal_features(vectors: Floats, count: int, random: np.random.Generator) -> Floats:
     """The first principal components, scaled to a mean square length of 1. An item with no photo stays at zero."""
     centre, variances, axes = principal_axes(vectors, count, random)
-    axes = axes / np.sqrt(max(variances.sum(), 1e-6))
-    blocks = [(unit(vectors[at : at + _BLOCK]) - centre) @ axes for at in range(0, len(vectors), _BLOCK)]
-    features = np.concatenate(blocks, dtype=np.float32)
-    features[~vectors.any(axis=1)] = 0
-    return features
+    return project_photos(vectors, centre, axes / np.sqrt(np.maximum(variances.sum(), 1e-6)))
 
 
 def complements(evidence: Evidence, histories: Rows) -> Rows:
